@@ -1,0 +1,96 @@
+//! For each instruction, what must lie at the position for the code from there on to have any chance.
+//!
+//! The matcher tests these guards to pick starting positions, to leave out choices that would fail at once, and to
+//! know when a run need never give characters back. A guard may allow too much but never too little. Success within a
+//! lookaround means reaching its end, since that is where its choices are dropped.
+
+use alloc::{vec, vec::Vec};
+
+use crate::inst::Inst;
+use crate::program::{GUARD_END, GUARD_WIDE};
+use crate::set::CharSet;
+use crate::tree::Assertion;
+
+/// A bit for each Latin-1 character, one for all other code units, and one for the end of the input.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Guard(pub [u32; 9]);
+
+impl Guard {
+    const NONE: Guard = Guard([0; 9]);
+    const ALL: Guard = Guard([u32::MAX; 9]);
+
+    fn with(mut self, bit: u32) -> Guard {
+        self.0[bit as usize / 32] |= 1 << (bit % 32);
+        self
+    }
+
+    pub fn of(set: &CharSet) -> Guard {
+        let mut guard = Guard::NONE;
+        for &(first, last) in set.ranges() {
+            let (first, last) = (first.min(GUARD_WIDE), last.min(GUARD_WIDE));
+            for word in first / 32..=last / 32 {
+                let (low, high) = (first.saturating_sub(32 * word), (last - 32 * word).min(31));
+                guard.0[word as usize] |= (u32::MAX << low) & (u32::MAX >> (31 - high));
+            }
+        }
+        guard
+    }
+
+    fn or(self, other: Guard) -> Guard {
+        Guard(core::array::from_fn(|i| self.0[i] | other.0[i]))
+    }
+
+    fn and(self, other: Guard) -> Guard {
+        Guard(core::array::from_fn(|i| self.0[i] & other.0[i]))
+    }
+
+    pub fn excludes(self, set: &CharSet) -> bool {
+        self.and(Guard::of(set)) == Guard::NONE
+    }
+
+    /// The one Latin-1 character that passes, if nothing else does.
+    pub fn single(self) -> Option<u32> {
+        let word = self.0.iter().position(|&word| word != 0)?;
+        let bit = 32 * word as u32 + self.0[word].trailing_zeros();
+        (bit < GUARD_WIDE && self == Guard::NONE.with(bit)).then_some(bit)
+    }
+}
+
+/// The least solution, found by sweeping backwards. Each sweep carries facts over one more loop's back edge.
+pub fn guards(insts: &[Inst]) -> Vec<Guard> {
+    let mut guards = vec![Guard::NONE; insts.len()];
+    let mut changed = true;
+    while changed {
+        changed = false;
+        for (index, inst) in insts.iter().enumerate().rev() {
+            let guard = transfer(inst, index, &guards);
+            changed |= guard != guards[index];
+            guards[index] = guard;
+        }
+    }
+    guards
+}
+
+fn transfer(inst: &Inst, index: usize, guards: &[Guard]) -> Guard {
+    let next = || guards[index + 1];
+    match inst {
+        Inst::Match | Inst::LookEnd(_) | Inst::Backreference { .. } | Inst::Set { backward: true, .. } => Guard::ALL,
+        Inst::Unit(unit) => Guard::NONE.with(GUARD_WIDE.min(*unit)),
+        Inst::Run { set, min: 0, .. } => Guard::of(set).or(next()),
+        Inst::Set { set, .. } | Inst::Run { set, .. } => Guard::of(set),
+        Inst::Assert(Assertion::InputEnd) => next().and(Guard::NONE.with(GUARD_END)),
+        Inst::Assert(Assertion::LineEnd) => next().and(Guard::NONE.with(10).with(13).with(GUARD_WIDE).with(GUARD_END)),
+        Inst::Jump(target) => guards[*target],
+        Inst::Fork { first, second } => guards[*first].or(guards[*second]),
+        Inst::JumpIfBelow { target, .. } => guards[*target].or(next()),
+        Inst::Look { negated: true, exit, .. } => guards[*exit],
+        Inst::Look { negated: false, exit, .. } => guards[*exit].and(next()),
+        Inst::Assert(_)
+        | Inst::Skip { .. }
+        | Inst::SavePosition(_)
+        | Inst::Clear { .. }
+        | Inst::Progress(_)
+        | Inst::Zero(_)
+        | Inst::Increment(_) => next(),
+    }
+}
