@@ -1,0 +1,3 @@
+//! Effects.
+pub struct Effects;
+pub struct Region;

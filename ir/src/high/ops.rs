@@ -1,0 +1,256 @@
+//! The opcodes of high SSA. Their effects are in `effects.rs`.
+//!
+//! Where a comment names a routine of `runtime/builtins/contract.d.ts`, the operation means what
+//! that routine does, and lowers to a call of it unless the operands' types allow better.
+
+use super::{Constant, FuncId, KernelId, Key, Origin, ScopeId, Shape, StrId, Type};
+use aotc_layout::vm::Fuse;
+
+/// Hands the opcode table to a macro. A row is the variant, its name in text, its immediates, and
+/// its least number of operands, followed by `+` if it takes more.
+#[macro_export]
+macro_rules! with_high_ops {
+    ($callback:ident) => {
+        $callback! {
+            Param "param" [] 0;
+            Const "const" [Constant] 0;
+            /// The operand, trusted to be of the type. For built-ins' annotations and refinement by branches.
+            Assume "assume" [Type] 1;
+
+            // Operators.
+            Arith "arith" [ArithOp] 2;
+            Unary "unary" [UnaryOp] 1;
+            Compare "compare" [CompareOp] 2;
+            /// ToBoolean.
+            Truthy "truthy" [] 1;
+            /// Negates a Boolean.
+            Not "not" [] 1;
+            /// Whether the operand is of the type, which must not split the Numbers. For `typeof x === "…"`,
+            /// `x == null`, `x === undefined` and the like.
+            IsType "is_type" [Type] 1;
+            /// `(value, constructor)`: `instanceOf`.
+            InstanceOf "instance_of" [] 2;
+
+            // Properties. A private name is a symbol, and throws where an ordinary key would be absent.
+            /// `(receiver)`: `getNamed`.
+            GetNamed "get" [Key] 1;
+            /// `(receiver, value)`: `setNamed`. The flag is for strict code.
+            SetNamed "set" [Key, bool] 2;
+            /// `(object, value)`: `defineNamed`.
+            DefineNamed "define" [Key] 2;
+            /// `(receiver, key)`: `getKeyed`.
+            GetKeyed "get_keyed" [] 2;
+            /// `(receiver, key, value)`: `setKeyed`.
+            SetKeyed "set_keyed" [bool] 3;
+            /// A property of the global object: `getGlobal`. With the flag it throws if there is none.
+            GetGlobal "get_global" [StrId, bool] 0;
+
+            // Allocation.
+            /// `(prototype or null, a value for each slot of the layout)`. The slots must fit the capacity.
+            NewObject "new_object" [Shape] 1+;
+            /// `(elements)`, which may be holes.
+            NewArray "new_array" [] 0+;
+            /// `(environment or undefined, prototype)`.
+            NewClosure "new_closure" [FuncId] 2;
+            /// `(a value for each slot)`.
+            NewEnvironment "new_environment" [ScopeId] 0+;
+
+            // Captured variables.
+            /// `(callee)`: the environment that the closure was made with.
+            Environment "environment" [] 1;
+            /// `(environment)`. May give the hole.
+            LoadSlot "load_slot" [Slot] 1;
+            StoreSlot "store_slot" [Slot] 2;
+            /// The operand, unless it is the hole: then `throwUninitialized` with this name.
+            Initialized "initialized" [StrId] 1;
+
+            // Calls and control. A call's text names the callee in an error message.
+            /// `(callee, this, arguments)`.
+            Call "call" [StrId] 2+;
+            /// `(callee, new target)`: `createThis`. Comes after the arguments, right before `Construct`.
+            CreateThis "create_this" [StrId] 2;
+            /// `(callee, this, new target, arguments)`, giving whatever the callee returns.
+            Construct "construct" [] 3+;
+            /// `(returned, this)`: the first if it is an object, or else the second.
+            ConstructResult "construct_result" [] 2;
+            /// `(callee, this, new target or undefined, dense array without holes)`: a `Call` or a `Construct`.
+            Apply "apply" [StrId] 4;
+            CallRoutine "routine" [FuncId] 0+;
+            CallKernel "kernel" [KernelId] 0+;
+            /// Never finishes: the block ends after it, in `Catch` or `Unreachable`.
+            Throw "throw" [] 1;
+            /// The value that was thrown. It is the first instruction that may allocate or call after a `Catch` edge.
+            Caught "caught" [] 0;
+            /// `(coroutine, result)`: saves the frame and returns the result. Gives what `Resume` sends.
+            Suspend "suspend" [] 2;
+            /// `(coroutine, sent)`: runs it to its next `Suspend` or its end, and gives what that returns.
+            Resume "resume" [] 2;
+
+            // The built-ins' intrinsics. None checks its operands.
+            /// Whether the operand is an object whose kind lies between these two.
+            HasKind "has_kind" [u8, u8] 1;
+            /// `(object)`.
+            KindOf "kind_of" [] 1;
+            /// `(object)`: its prototype field, an object or `null`.
+            PrototypeOf "prototype_of" [] 1;
+            /// `(object)`: a hidden slot, trusted to be of the type.
+            LoadHidden "load_hidden" [u8, Type] 1;
+            StoreHidden "store_hidden" [u8] 2;
+            /// Whether the operand is an array with `PLAIN_HEADER` and `Array.prototype`.
+            IsPlainArray "is_plain_array" [] 1;
+            /// `(built-in object)`.
+            IsPristine "is_pristine" [] 1;
+            IsIntact "is_intact" [Fuse] 0;
+            /// Its Boolean operand, with the hint that it is true.
+            Likely "likely" [] 1;
+            ArrayLength "array_length" [] 1;
+            /// `(object, index)`: the dense element, or the hole if there is none.
+            DenseElement "dense_element" [] 2;
+            /// `(extensible array, value)`: appends, whatever the prototypes hold.
+            ArrayPush "array_push" [] 2;
+            StringLength "string_length" [] 1;
+            /// `(string, index within it)`.
+            CharCodeAt "char_code_at" [] 2;
+            /// `(address, index)`.
+            LoadTyped "load_typed" [Element] 2;
+            /// `(address, index, number)`, converting as typed arrays do.
+            StoreTyped "store_typed" [Element] 3;
+            /// On one or two Numbers.
+            Math "math" [MathOp] 1+;
+            /// A Number, boxed as an integer if it is one.
+            Compact "compact" [] 1;
+
+            // The rest is made by the midend alone.
+            /// `(callee, this, new target, arguments)`, where the callee is known to have this code.
+            CallKnown "call_known" [FuncId] 3+;
+            /// Lets the collector run.
+            Poll "poll" [] 0;
+            /// Where a side exit may enter the generic body: before the next instruction.
+            ResumeBefore "resume_before" [u32] 0;
+            /// Where a side exit may enter the generic body, with the outcome of the next instruction.
+            ResumeAfter "resume_after" [u32] 0;
+            /// `(the caller's state or undefined, live values)`: a frame of a generic body, at a resume point.
+            State "state" [FuncId, u32] 1+;
+            /// `(fields)`: a removed allocation, as a side exit must rebuild it. The number tells allocations apart.
+            Virtual "virtual" [u32] 0+;
+            /// `(Boolean, state)`: exits unless it is the flag.
+            Guard "guard" [bool] 2;
+            /// `(value, state)`: the value, or an exit if it is not of the type.
+            CheckType "check_type" [Type] 2;
+            /// `(left, right, state)`: integer arithmetic, or an exit if the result is not of the node's type.
+            CheckedArith "checked" [ArithOp] 3;
+            /// `(index, length, state)`: the index, or an exit if it is not below the length or is negative.
+            CheckBounds "check_bounds" [] 3;
+            /// `(value, state)`: the value, or an exit if it is no object with this header.
+            CheckShape "check_shape" [Shape] 2;
+            /// `(value, state)`: the value, or an exit if it is no closure with this code.
+            CheckCode "check_code" [FuncId] 2;
+            /// `(receiver, state)`: the inherited data property, or an exit if it is no closure with this code.
+            CheckMethod "check_method" [Key, FuncId] 2;
+            /// `(receiver, state)`: the inherited getter, or an exit if it is no closure with this code.
+            CheckGetter "check_getter" [Key, FuncId] 2;
+            /// `(state)`: exits unless the first constant, a built-in object, has the second under the key.
+            CheckBuiltin "check_builtin" [Constant, Key, Constant] 1;
+            /// `(prototype, state)`: exits if assigning a key of this shape could do anything but add it.
+            CheckAddable "check_addable" [Shape] 2;
+            /// `(state)`: always exits.
+            SideExit "side_exit" [] 1;
+            /// Whether the operand is an object with this header.
+            HasShape "has_shape" [Shape] 1;
+            /// Whether the operand is a closure with this code.
+            HasCode "has_code" [FuncId] 1;
+            /// `(object)`: the named property in this inline slot.
+            LoadField "load_field" [Key, u8] 1;
+            StoreField "store_field" [Key, u8] 2;
+            /// `(object, value)`: gives the object this shape, by adding the last property of its layout.
+            AddField "add_field" [Shape] 2;
+            /// `(object)`: the cell of its dense elements.
+            Elements "elements" [] 1;
+            /// `(elements)`.
+            Capacity "capacity" [] 1;
+            /// `(elements, index below the capacity)`. May give the hole.
+            LoadElement "load_element" [] 2;
+            /// A Number, held as a double.
+            ToDouble "to_double" [] 1;
+            /// `(left, right)`: an integer sum, difference or product, modulo 2^32 and signed.
+            Wrapping "wrapping" [ArithOp] 2;
+        }
+    };
+}
+
+macro_rules! define_ops {
+    ($($(#[$doc:meta])* $op:ident $name:literal [$($($immediate:ty),+)?] $operands:literal $(+ $($more:lifetime)?)?;)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Op { $($(#[$doc])* $op $(($($immediate),+))?),* }
+
+        impl Op {
+            pub fn name(self) -> &'static str {
+                match self { $(Op::$op { .. } => $name),* }
+            }
+
+            /// How many operands it may have.
+            pub fn arity(self) -> std::ops::RangeInclusive<usize> {
+                match self { $(Op::$op { .. } => $operands..=($operands $(| usize::MAX $($more)?)?)),* }
+            }
+        }
+    };
+}
+
+with_high_ops!(define_ops);
+
+impl crate::Level for Op {
+    type Type = Type;
+    type Origin = Origin;
+    const PARAM: Op = Op::Param;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Slot {
+    pub scope: ScopeId,
+    pub index: u32,
+}
+
+macro_rules! named {
+    ($($(#[$doc:meta])* $table:ident { $($variant:ident $name:literal),* $(,)? })*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum $table { $($variant),* }
+
+        impl $table {
+            pub const ALL: &[$table] = &[$($table::$variant),*];
+
+            pub fn name(self) -> &'static str {
+                match self { $($table::$variant => $name),* }
+            }
+        }
+    )*};
+}
+
+named! {
+    /// Each is named after its routine.
+    ArithOp {
+        Add "add", Subtract "subtract", Multiply "multiply", Divide "divide", Remainder "remainder",
+        Exponentiate "exponentiate", BitAnd "bitAnd", BitOr "bitOr", BitXor "bitXor",
+        ShiftLeft "shiftLeft", ShiftRight "shiftRight", ShiftRightUnsigned "shiftRightUnsigned",
+    }
+    /// Each is named after its routine. `Increment` and `Decrement` apply ToNumeric themselves.
+    UnaryOp {
+        Negate "negate", BitNot "bitNot", Increment "increment", Decrement "decrement", ToNumber "toNumber",
+        ToNumeric "toNumeric", ToString "toString", ToPropertyKey "toPropertyKey", TypeOf "typeOf",
+    }
+    /// Each but `StrictEqual` is named after its routine.
+    CompareOp {
+        Less "less", LessOrEqual "lessOrEqual", Greater "greater", GreaterOrEqual "greaterOrEqual",
+        LooseEqual "looseEqual", StrictEqual "strictEqual",
+    }
+    /// As the functions of `Math`. The last three take two operands.
+    MathOp {
+        Abs "abs", Floor "floor", Ceil "ceil", Trunc "trunc", Sqrt "sqrt", Fround "fround", Clz32 "clz32",
+        Imul "imul", Min "min", Max "max",
+    }
+    /// In the order of the typed arrays' kinds.
+    Element {
+        Int8 "Int8", Uint8 "Uint8", Uint8Clamped "Uint8Clamped", Int16 "Int16", Uint16 "Uint16",
+        Int32 "Int32", Uint32 "Uint32", Float32 "Float32", Float64 "Float64",
+    }
+}

@@ -1,0 +1,50 @@
+//! A JavaScript value is 64 bits: a double as it is, or a tag above a 32-bit payload.
+//!
+//! Tags lie above the NaNs that hardware makes, so a NaN from a typed array or the host must be
+//! replaced by [`NAN`] before it is boxed. An integer may be boxed either way: `Int` is only
+//! the preferred form, and nothing may depend on it.
+
+/// The high half of a value that is not a double. The order makes the common tests comparisons:
+/// a number is at most `Int`, and a pointer is at least `Cell`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[repr(u32)]
+pub enum Tag {
+    Int = 0xFFFF_FFF5,
+    Bool,
+    Undefined,
+    Null,
+    /// No value: a missing element, an uninitialised binding, a kernel function's refusal.
+    Hole,
+    /// Returned by a function that threw. The thrown value is in `vm::EXCEPTION`.
+    Exception,
+    /// A cell that programs never see, such as an environment.
+    Cell,
+    BigInt,
+    Symbol,
+    String,
+    Object,
+}
+
+impl Tag {
+    pub const fn with(self, payload: u32) -> u64 {
+        (self as u64) << 32 | payload as u64
+    }
+}
+
+pub const UNDEFINED: u64 = Tag::Undefined.with(0);
+pub const NULL: u64 = Tag::Null.with(0);
+pub const HOLE: u64 = Tag::Hole.with(0);
+pub const EXCEPTION: u64 = Tag::Exception.with(0);
+pub const NAN: u64 = 0x7FF8_0000_0000_0000;
+
+/// Boxes a number in its preferred form.
+pub const fn number(n: f64) -> u64 {
+    let int = n as i32;
+    if (int as f64).to_bits() == n.to_bits() {
+        Tag::Int.with(int as u32)
+    } else if n.is_nan() {
+        NAN
+    } else {
+        n.to_bits()
+    }
+}
