@@ -1,0 +1,31 @@
+//! Turns low SSA into a static x86-64 Linux executable.
+//!
+//! Each function goes alone through `order`, `select`, regalloc2 and `emit`. Then `link` joins the
+//! code and `elf` wraps it. The processor must have x86-64-v2.
+//!
+//! An `i32` address is a real address, so the low 4 GiB belong to the program. Code, tables and
+//! the machine stack lie above them.
+
+mod abi;
+mod assembler;
+mod disassemble;
+mod elf;
+mod emit;
+mod link;
+mod machine;
+mod order;
+mod routines;
+mod select;
+mod x86;
+
+use aotc_ir::low::Module;
+
+/// The bytes of the executable.
+pub fn compile(module: &Module) -> Vec<u8> {
+    elf::write(module, &link::link(module))
+}
+
+/// The code of the executable, in Intel syntax.
+pub fn disassemble(module: &Module) -> String {
+    disassemble::listing(&link::link(module))
+}

@@ -1,0 +1,65 @@
+//! The order of blocks in memory.
+//!
+//! Blocks that turned out empty are skipped, cold ones go last, and a loop that tests at its top
+//! is turned so that each round takes one jump.
+
+use super::frame::Frame;
+use crate::machine::{Function, Inst};
+use regalloc2::{Block, Output};
+
+pub struct Layout {
+    pub order: Vec<usize>,
+    /// The first block with any code that a jump to each block reaches.
+    pub destination: Vec<usize>,
+    /// Whether each block is the first in memory of a hot innermost loop.
+    pub is_loop_top: Vec<bool>,
+}
+
+impl Layout {
+    pub fn new(function: &Function, allocation: &Output, frame: &Frame) -> Layout {
+        let count = function.blocks.len();
+        let is_empty = |block: usize| {
+            matches!(function.terminator(block), Inst::Jump)
+                && allocation.block_insts_and_edits(function, Block::new(block)).nth(1).is_none()
+                && !frame.opens_at_start(function, block)
+                && !frame.opens_at_end(function, block)
+        };
+        let mut destination: Vec<usize> = (0..count).collect();
+        for block in (1..count).rev().filter(|&block| is_empty(block)) {
+            let next = function.blocks[block].succs[0].index();
+            // Going back only to a block with code means that an empty loop keeps one of its blocks.
+            if next > block || !is_empty(next) {
+                destination[block] = destination[next];
+            }
+        }
+        let (mut order, cold): (Vec<usize>, Vec<usize>) =
+            (0..count).filter(|&block| destination[block] == block).partition(|&block| !function.blocks[block].cold);
+        let targets = |block: usize| function.blocks[block].succs.iter().map(|next| destination[next.index()]);
+
+        let mut position = vec![usize::MAX; count];
+        for (index, &block) in order.iter().enumerate() {
+            position[block] = index;
+        }
+        let mut is_loop_top = vec![false; count];
+        let mut last_loop_end = 0;
+        for end in 0..order.len() {
+            let latch = order[end];
+            let Some(start) = targets(latch).map(|to| position[to]).filter(|&start| start <= end).max() else {
+                continue;
+            };
+            let header = order[start];
+            let leads_to = |index: usize| order.get(index).is_some_and(|&block| targets(header).any(|to| to == block));
+            if matches!((function.terminator(header), function.terminator(latch)), (Inst::Branch(_), Inst::Jump))
+                && leads_to(start + 1)
+                && leads_to(end + 1)
+            {
+                order[start..=end].rotate_left(1);
+                (start..=end).for_each(|index| position[order[index]] = index);
+            }
+            is_loop_top[order[start]] |= start > last_loop_end;
+            last_loop_end = end;
+        }
+        order.extend(cold);
+        Layout { order, destination, is_loop_top }
+    }
+}
