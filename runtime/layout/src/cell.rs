@@ -75,6 +75,12 @@ pub mod kind {
         FLOAT16_ARRAY "Float16Array" = 49,
         BIGINT64_ARRAY "BigInt64Array" = 50,
         BIGUINT64_ARRAY "BigUint64Array" = 51,
+        // Iterators that can be stepped without a result object.
+        ARRAY_ITERATOR "ArrayIterator" = 52,
+        MAP_ITERATOR "MapIterator" = 53,
+        SET_ITERATOR "SetIterator" = 54,
+        STRING_ITERATOR "StringIterator" = 55,
+        ITERATOR_HELPER "IteratorHelper" = 56,
         PROXY "Proxy" = 122,
         FUNCTION_PROXY "FunctionProxy" = 123,
         /// Callable, but no constructor.
@@ -89,7 +95,7 @@ pub mod kind {
     pub const FIRST_OBJECT: u8 = ORDINARY;
     pub const TYPED_ARRAYS: core::ops::RangeInclusive<u8> = INT8_ARRAY..=BIGUINT64_ARRAY;
     /// Handed out by the frontend to the built-ins' `@kind` names that are not listed here.
-    pub const LIBRARY: core::ops::Range<u8> = 56..PROXY;
+    pub const LIBRARY: core::ops::Range<u8> = 57..PROXY;
     pub const FIRST_CALLABLE: u8 = FUNCTION_PROXY;
     pub const FIRST_CONSTRUCTOR: u8 = CONSTRUCTOR;
 }
