@@ -3,6 +3,7 @@
 //! Nothing here knows about JavaScript or the collector. Addresses are `i32`, and mean the same on
 //! both targets. The graph may be irreducible.
 
+mod algebra;
 mod ops;
 
 pub use ops::{BinaryOp, LoadKind, Op, StoreKind, Type, UnaryOp};
