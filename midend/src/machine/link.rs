@@ -1,0 +1,275 @@
+//! Joins compiled code with the kernel, keeping only what the entry reaches.
+//!
+//! A function is lifted and simplified before its references are followed, so whatever a link-time
+//! constant switches off is never even read. Work on functions runs in parallel, and every order
+//! that shows in the output comes from ids, never from timing.
+
+use super::kernel::Kernel;
+use super::place::{Placement, Table};
+use super::{inline, lift, simplify};
+use aotc_ir::low::{Data, DataId, Func, FuncId, ImportId, Module, Op, Signature, Symbol};
+use cranelift_entity::{EntitySet, PrimaryMap};
+use indexmap::IndexSet;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+/// A kernel export with this prefix is inlined whatever its size.
+const INLINE_PREFIX: &str = "inline_";
+/// The second round inlines what the first one exposed.
+const INLINE_ROUNDS: usize = 2;
+
+/// What an import from the kernel's module `link` returns.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LinkValue {
+    Number(u32),
+    Symbol(Symbol),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct LinkOptions {
+    pub entry: FuncId,
+    /// Placed at [`aotc_layout::vm::START`], and always kept.
+    pub first: DataId,
+    /// A piece without contents, whose address is the end of the initial memory.
+    pub end: DataId,
+    pub machine_stack_bytes: u32,
+    pub optimise: bool,
+    /// Whether to check each function before and after the passes.
+    pub verify: bool,
+}
+
+pub struct Linker {
+    kernel: Kernel<'static>,
+    constants: FxHashMap<String, LinkValue>,
+    /// The kernel's come first in both, and are `None` until they are reached.
+    funcs: PrimaryMap<FuncId, Option<Func>>,
+    data: PrimaryMap<DataId, Option<Data>>,
+}
+
+/// What the program refers to, in the order in which it was found.
+#[derive(Default)]
+struct Reached {
+    funcs: Table,
+    /// The functions whose address is taken.
+    table: Table,
+    data: IndexSet<DataId, rustc_hash::FxBuildHasher>,
+}
+
+impl Reached {
+    fn add(&mut self, reference: Op) {
+        match reference {
+            Op::Call(func) => _ = self.funcs.insert(func),
+            Op::Symbol(Symbol::Func(func)) => _ = (self.funcs.insert(func), self.table.insert(func)),
+            Op::Symbol(Symbol::Data(data, _)) => _ = self.data.insert(data),
+            _ => {}
+        }
+    }
+}
+
+impl Default for Linker {
+    fn default() -> Self {
+        Linker::new()
+    }
+}
+
+impl Linker {
+    pub fn new() -> Linker {
+        let kernel = Kernel::parse(aotc_runtime::KERNEL).expect("a test reads the embedded kernel");
+        let funcs = (0..kernel.func_count()).map(|_| None).collect();
+        let data = (0..kernel.data_count()).map(|_| None).collect();
+        Linker { kernel, constants: FxHashMap::default(), funcs, data }
+    }
+
+    /// Looks up an export of the kernel.
+    pub fn kernel_function(&self, name: &str) -> Option<(FuncId, &Signature)> {
+        self.kernel.exports.get(name).map(|&func| (func, self.kernel.signature(func)))
+    }
+
+    /// The names of all the kernel's imports from the module `link`.
+    pub fn link_names(&self) -> impl Iterator<Item = &str> {
+        self.kernel.imports.values().filter(|import| import.module == "link").map(|import| import.name.as_str())
+    }
+
+    /// Defines the import `link.<name>`. Leaving one out is an error only if the program reaches it.
+    pub fn set_constant(&mut self, name: &str, value: LinkValue) {
+        self.constants.insert(name.into(), value);
+    }
+
+    pub fn declare_func(&mut self) -> FuncId {
+        self.funcs.push(None)
+    }
+
+    pub fn define_func(&mut self, id: FuncId, func: Func) {
+        self.funcs[id] = Some(func);
+    }
+
+    pub fn declare_data(&mut self) -> DataId {
+        self.data.push(None)
+    }
+
+    pub fn define_data(&mut self, id: DataId, data: Data) {
+        self.data[id] = Some(data);
+    }
+
+    pub fn link(mut self, options: LinkOptions) -> Result<Module, String> {
+        self.data[options.end].get_or_insert_default();
+        let mut prepared = EntitySet::new();
+        let mut reached = self.reach(&options, &mut prepared)?;
+        for _ in 0..if options.optimise { INLINE_ROUNDS } else { 0 } {
+            self.inline(&reached.funcs, &options)?;
+            reached = self.reach(&options, &mut prepared)?;
+        }
+        let data = reached.data.iter().filter_map(|&id| Some((id, self.data[id].as_ref()?))).collect();
+        let placement = Placement::new(data, reached.table, options.first, options.end)?;
+        self.update(reached.funcs.iter().copied(), &options, |func| {
+            let mut resolved_any = false;
+            for_each_op(func, |op| {
+                if let Op::Symbol(symbol) = *op {
+                    (*op, resolved_any) = (Op::Const(placement.resolve(symbol).into()), true);
+                }
+            });
+            resolved_any
+        })?;
+        self.finish(placement, &options)
+    }
+
+    /// Walks from the roots, one wave of functions at a time, preparing those not seen before.
+    fn reach(&mut self, options: &LinkOptions, prepared: &mut EntitySet<FuncId>) -> Result<Reached, String> {
+        let mut reached = Reached::default();
+        reached.funcs.insert(options.entry);
+        reached.data.insert(options.first);
+        let (mut funcs_done, mut data_done) = (0, 0);
+        loop {
+            while let Some(&id) = reached.data.get_index(data_done) {
+                data_done += 1;
+                for &(_, symbol) in &self.load_data(id)?.relocations {
+                    reached.add(Op::Symbol(symbol));
+                }
+            }
+            let wave: Vec<FuncId> = reached.funcs[funcs_done..].iter().copied().collect();
+            if wave.is_empty() {
+                return Ok(reached);
+            }
+            funcs_done += wave.len();
+            let fresh: Vec<FuncId> = wave.iter().copied().filter(|&id| prepared.insert(id)).collect();
+            self.prepare(&fresh, options)?;
+            let found: Vec<Vec<Op>> = wave.par_iter().map(|&id| references(self.func(id))).collect();
+            found.into_iter().flatten().for_each(|reference| reached.add(reference));
+        }
+    }
+
+    fn func(&self, id: FuncId) -> &Func {
+        self.funcs[id].as_ref().expect("a reached function is prepared")
+    }
+
+    fn load_data(&mut self, id: DataId) -> Result<&Data, String> {
+        if self.data[id].is_none() && (id.as_u32() as usize) < self.kernel.data_count() {
+            let data = self.kernel.data(id).map_err(|error| format!("cannot read the kernel's data: {error}"))?;
+            self.data[id] = Some(data);
+        }
+        self.data[id].as_ref().ok_or_else(|| format!("data {id} is used but was never defined"))
+    }
+
+    fn prepare(&mut self, ids: &[FuncId], options: &LinkOptions) -> Result<(), String> {
+        let lift = |&id: &FuncId| {
+            if id.as_u32() as usize >= self.kernel.func_count() {
+                return Err(format!("function {id} is used but was never defined"));
+            }
+            let cannot_lift = |error| format!("cannot lift the kernel's {}: {error}", self.kernel.name(id));
+            Ok((id, lift::lift(&self.kernel, &self.constants, id).map_err(cannot_lift)?))
+        };
+        let lifted: Vec<_> = ids.par_iter().filter(|&&id| self.funcs[id].is_none()).map(lift).collect();
+        for result in lifted {
+            let (id, func) = result?;
+            self.funcs[id] = Some(func);
+        }
+        self.update(ids.iter().copied(), options, |_| true)
+    }
+
+    fn inline(&mut self, ids: &Table, options: &LinkOptions) -> Result<(), String> {
+        let is_marked = |id: FuncId, name: &str| name.starts_with(INLINE_PREFIX) && self.kernel.body(id).is_some();
+        let callees: FxHashMap<FuncId, Func> = (ids.iter().map(|&id| (id, self.func(id))))
+            .filter(|&(id, func)| is_marked(id, &func.name) || inline::is_tiny_leaf(func))
+            .map(|(id, func)| (id, func.clone()))
+            .collect();
+        self.update(ids.iter().copied(), options, |func| inline::run(&mut func.body, &callees))
+    }
+
+    /// Runs `change` on each function, and simplifies those for which it returns true.
+    fn update(
+        &mut self,
+        ids: impl Iterator<Item = FuncId>,
+        options: &LinkOptions,
+        change: impl Fn(&mut Func) -> bool + Sync,
+    ) -> Result<(), String> {
+        let mut taken: Vec<(FuncId, Func)> = ids.filter_map(|id| Some((id, self.funcs[id].take()?))).collect();
+        let verify = |func: &Func, when: &str| match options.verify.then(|| aotc_ir::verify::low(func)) {
+            Some(Err(error)) => Err(format!("{} is invalid {when}: {error}", func.name)),
+            _ => Ok(()),
+        };
+        let failure = taken.par_iter_mut().find_map_first(|(_, func)| {
+            if !change(func) {
+                return None;
+            }
+            let checked = verify(func, "before simplifying").and_then(|()| {
+                simplify::run(&mut func.body, options.optimise);
+                verify(func, "after simplifying")
+            });
+            checked.err()
+        });
+        for (id, func) in taken {
+            self.funcs[id] = Some(func);
+        }
+        failure.map_or(Ok(()), Err)
+    }
+
+    /// Numbers the functions and imports that are still called, now that addresses have been folded.
+    fn finish(mut self, placement: Placement, options: &LinkOptions) -> Result<Module, String> {
+        let mut order: Table = [options.entry].into_iter().chain(placement.table.iter().copied()).collect();
+        let mut imports = IndexSet::<ImportId>::new();
+        let mut funcs = PrimaryMap::new();
+        let table = placement.table.iter().map(|&id| FuncId::from_u32(order.insert_full(id).0 as u32)).collect();
+        while let Some(&id) = order.get_index(funcs.len()) {
+            let mut func = self.funcs[id].take().expect("a reached function is prepared");
+            let mut missing = None;
+            for_each_op(&mut func, |op| match op {
+                Op::Call(callee) => *callee = FuncId::from_u32(order.insert_full(*callee).0 as u32),
+                Op::CallImport(import) => {
+                    missing = missing.or(Some(&self.kernel.imports[*import]).filter(|import| import.module == "link"));
+                    *import = ImportId::from_u32(imports.insert_full(*import).0 as u32);
+                }
+                _ => {}
+            });
+            if let Some(import) = missing {
+                return Err(format!("{} needs the link-time constant `{}`, which is not set", func.name, import.name));
+            }
+            funcs.push(func);
+        }
+        let module = Module {
+            funcs,
+            imports: imports.iter().map(|&id| self.kernel.imports[id].clone()).collect(),
+            table,
+            data_start: aotc_layout::vm::START,
+            data: placement.image,
+            memory_end: placement.memory_end,
+            entry: FuncId::from_u32(0),
+            machine_stack_bytes: options.machine_stack_bytes,
+        };
+        if options.verify {
+            aotc_ir::verify::low_calls(&module)?;
+        }
+        Ok(module)
+    }
+}
+
+/// The calls and symbols in a simplified function, whose unreachable blocks are empty.
+fn references(func: &Func) -> Vec<Op> {
+    let ops = func.body.blocks.values().flat_map(|data| &data.insts).map(|&inst| func.body[inst].op);
+    ops.filter(|op| matches!(op, Op::Call(_) | Op::Symbol(_))).collect()
+}
+
+fn for_each_op(func: &mut Func, mut visit: impl FnMut(&mut Op)) {
+    for &inst in func.body.blocks.values().flat_map(|data| &data.insts) {
+        visit(&mut func.body.nodes[inst].op);
+    }
+}
