@@ -44,7 +44,7 @@ impl Callee {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum CallKind {
-    /// The allocator puts the arguments in place, and keeps nothing in clobbered registers.
+    /// The allocator keeps nothing in the registers that the callee clobbers.
     Ordinary,
     /// The arguments may be anywhere, and the call site saves what is live. To the allocator this
     /// is like any other instruction, so a cold call costs the hot code around it nothing.
@@ -60,13 +60,18 @@ pub struct Call {
     pub constants: SmallVec<[(PReg, u64); 4]>,
 }
 
+/// One instruction. Operands: the register unless the opcode has a digit, those of `rm`, then any implied ones.
+#[derive(Clone, Copy)]
+pub struct Plain {
+    pub opcode: Opcode,
+    pub rm: Rm<()>,
+    pub imm: Imm,
+}
+
 pub enum Inst {
-    /// Operands: the register unless the opcode has a digit, those of `rm`, then any implied ones.
-    Plain {
-        opcode: Opcode,
-        rm: Rm<()>,
-        imm: Imm,
-    },
+    Plain(Plain),
+    /// Operands: the result, and its source.
+    Copy,
     /// Like `Plain`, but clears its result first, which ends a false dependency on it.
     ClearFirst {
         opcode: Opcode,
@@ -119,10 +124,14 @@ pub enum Inst {
     Call(Box<Call>),
     Jump,
     /// Goes to the first successor if the condition holds.
-    Branch(Condition),
+    Branch {
+        test: Option<Plain>,
+        condition: Condition,
+    },
     /// Goes to the block that its operand indexes, or else to the last.
     Switch(Box<[Block]>),
-    Return,
+    /// Returns its operand, if it has one, in this register.
+    Return(PReg),
     Trap,
 }
 
@@ -196,12 +205,12 @@ impl regalloc2::Function for Function {
     fn is_ret(&self, inst: regalloc2::Inst) -> bool {
         match &self.insts[inst.index()].inst {
             Inst::Call(call) => call.kind == CallKind::Tail,
-            other => matches!(other, Inst::Return | Inst::Trap),
+            other => matches!(other, Inst::Return(_) | Inst::Trap),
         }
     }
 
     fn is_branch(&self, inst: regalloc2::Inst) -> bool {
-        matches!(self.insts[inst.index()].inst, Inst::Jump | Inst::Branch(_) | Inst::Switch(_))
+        matches!(self.insts[inst.index()].inst, Inst::Jump | Inst::Branch { .. } | Inst::Switch(_))
     }
 
     fn branch_blockparams(&self, block: Block, _: regalloc2::Inst, _: usize) -> &[VReg] {

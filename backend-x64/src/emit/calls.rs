@@ -63,6 +63,7 @@ pub fn registers_to_save(function: &Function, allocation: &Output) -> FxHashMap<
 impl Emitter<'_> {
     pub(super) fn call(&mut self, call: &Call, inst: usize, operands: &[Allocation]) {
         if call.kind != CallKind::Preserving {
+            self.place_arguments(&call.registers, operands, 0);
             return self.transfer(call);
         }
         let (integers, floats): (SmallVec<[PReg; 8]>, SmallVec<[PReg; 8]>) =

@@ -49,7 +49,7 @@ impl Layout {
             };
             let header = order[start];
             let leads_to = |index: usize| order.get(index).is_some_and(|&block| targets(header).any(|to| to == block));
-            if matches!((function.terminator(header), function.terminator(latch)), (Inst::Branch(_), Inst::Jump))
+            if matches!((function.terminator(header), function.terminator(latch)), (Inst::Branch { .. }, Inst::Jump))
                 && leads_to(start + 1)
                 && leads_to(end + 1)
             {

@@ -7,7 +7,7 @@ mod sequences;
 
 use crate::abi::{RSP, SCRATCH};
 use crate::assembler::{Assembler, Code, Label};
-use crate::machine::{Condition, Function, Inst};
+use crate::machine::{Condition, Function, Inst, Plain};
 use crate::x86::{self, Address, Alu, Cc, Rm};
 use aotc_ir::low::Type;
 use frame::Frame;
@@ -86,15 +86,8 @@ impl Emitter<'_> {
         let reg = |index: usize| register(&operands[index]);
         let succs = &self.function.blocks[self.block].succs;
         match self.function.insts[inst.index()].inst {
-            Inst::Plain { opcode, rm, imm } => {
-                let (field, rest) = operands.split_at(usize::from(opcode.digit.is_none()));
-                let rm = match rm {
-                    Rm::Reg(()) => self.rm(rest[0]),
-                    Rm::Mem(address) => resolve(address, rest).into(),
-                    Rm::Constant(bits) => Rm::Constant(bits),
-                };
-                self.asm.encode(opcode, field.first().map(register), rm, imm);
-            }
+            Inst::Plain(plain) => self.plain(plain, operands),
+            Inst::Copy => self.asm.load(reg(0), self.rm(operands[1])),
             Inst::ClearFirst { opcode } => {
                 self.asm.constant(reg(0), 0);
                 self.asm.binary(opcode, reg(0), self.rm(operands[1]));
@@ -135,14 +128,28 @@ impl Emitter<'_> {
                 }
                 self.go_to(self.label(succs[0]));
             }
-            Inst::Branch(condition) => self.branch(condition, self.label(succs[0]), self.label(succs[1])),
+            Inst::Branch { test, condition } => {
+                test.into_iter().for_each(|test| self.plain(test, operands));
+                self.branch(condition, self.label(succs[0]), self.label(succs[1]));
+            }
             Inst::Switch(ref targets) => self.switch(reg(0), targets),
-            Inst::Return => {
+            Inst::Return(register) => {
+                operands.iter().for_each(|&result| self.asm.load(register, self.rm(result)));
                 self.frame.close(&mut self.asm, self.block);
                 self.asm.raw(x86::RET);
             }
             Inst::Trap => self.asm.raw(x86::UD2),
         }
+    }
+
+    fn plain(&mut self, Plain { opcode, rm, imm }: Plain, operands: &[Allocation]) {
+        let (field, rest) = operands.split_at(usize::from(opcode.digit.is_none()));
+        let rm = match rm {
+            Rm::Reg(()) => self.rm(rest[0]),
+            Rm::Mem(address) => resolve(address, rest).into(),
+            Rm::Constant(bits) => Rm::Constant(bits),
+        };
+        self.asm.encode(opcode, field.first().map(register), rm, imm);
     }
 
     fn label(&self, block: Block) -> Label {

@@ -2,11 +2,11 @@
 
 use super::{Selector, class_of};
 use crate::abi::{self, Location, Locations};
-use crate::machine::{Call, CallKind, Callee, Inst};
+use crate::machine::{Call, CallKind, Callee, Condition, Inst};
 use crate::routines::Routine;
 use aotc_ir::low::Op;
 use aotc_ir::{BlockData, Edge, Exit, Terminator, Value};
-use regalloc2::{Block, Operand, VReg};
+use regalloc2::{Block, Operand, OperandKind, PReg, RegClass, VReg};
 use smallvec::{SmallVec, smallvec};
 
 impl Selector<'_> {
@@ -14,7 +14,9 @@ impl Selector<'_> {
         let mut locations = Locations::default();
         let (mut in_registers, mut on_stack) = (Vec::new(), Vec::new());
         for &param in params {
-            match (locations.next(class_of(self.type_of(param))), self.values[param].vreg) {
+            let is_copied = self.is_copied_parameter(param);
+            let vreg = if is_copied { self.arrivals.get(&param).copied() } else { self.values[param].vreg };
+            match (locations.next(class_of(self.type_of(param))), vreg) {
                 (Location::Register(reg), Some(vreg)) => in_registers.push(Operand::reg_fixed_def(vreg, reg)),
                 (Location::Stack(offset), Some(vreg)) => on_stack.push((offset, vreg)),
                 (_, None) => {}
@@ -38,7 +40,7 @@ impl Selector<'_> {
             (Exit::Jump, _) => return self.jump(place, &term.edges[0]),
             (Exit::Branch, Some(test)) => {
                 let condition = self.branch_condition(test);
-                self.emit(Inst::Branch(condition), &[]);
+                self.branch(condition);
             }
             (Exit::Switch, Some(index)) => {
                 let index = self.clean_reg(index);
@@ -47,14 +49,39 @@ impl Selector<'_> {
                 targets.dedup();
             }
             (Exit::Return, result) => {
-                let result = result.map(|result| self.clean_reg(result));
-                let result = result.map(|reg| Operand::reg_fixed_use(reg, abi::result_register(reg.class())));
-                self.emit(Inst::Return, result.as_slice());
+                let class = result.map_or(RegClass::Int, |result| class_of(self.type_of(result)));
+                let register = abi::result_register(class);
+                let operand = result.map(|result| self.passed(result, register, false));
+                self.emit(Inst::Return(register), operand.as_slice());
             }
             (Exit::Unreachable, _) => self.emit(Inst::Trap, &[]),
             (exit, _) => unreachable!("this {exit:?} is not valid low SSA"),
         }
         self.out.blocks[place].succs = targets;
+    }
+
+    /// Joins the branch to the comparison just emitted. No move can then come between them and stop
+    /// the processor from fusing the two.
+    fn branch(&mut self, condition: Condition) {
+        let last = self.out.insts.last_mut().expect("an instruction has set the flags");
+        let operands = &self.out.operands[last.operands.start as usize..];
+        match last.inst {
+            Inst::Plain(test) if operands.iter().all(|operand| operand.kind() == OperandKind::Use) => {
+                last.inst = Inst::Branch { test: Some(test), condition };
+            }
+            _ => self.emit(Inst::Branch { test: None, condition }, &[]),
+        }
+    }
+
+    /// The operand for a value that must get to `register`, by the allocator's doing or by a later move.
+    fn passed(&mut self, value: Value, register: PReg, from_anywhere: bool) -> Operand {
+        let reg = self.clean_reg(value);
+        let is_temporary = self.is_dirty(value) || self.constant(value).is_some();
+        if from_anywhere || (self.survives_call(value) && !is_temporary) {
+            Operand::any_use(reg)
+        } else {
+            Operand::reg_fixed_use(reg, register)
+        }
     }
 
     /// The call that ends the block, if the block only returns its result.
@@ -103,12 +130,8 @@ impl Selector<'_> {
             match (location, self.constant(arg)) {
                 (Location::Register(reg), Some(bits)) => call.constants.push((reg, bits)),
                 (Location::Register(reg), None) => {
-                    let arg = self.clean_reg(arg);
                     call.registers.push(reg);
-                    operands.push(match kind {
-                        CallKind::Preserving => Operand::any_use(arg),
-                        _ => Operand::reg_fixed_use(arg, reg),
-                    });
+                    operands.push(self.passed(arg, reg, kind == CallKind::Preserving));
                 }
                 (Location::Stack(offset), _) => {
                     let arg = self.clean_reg(arg);
@@ -116,10 +139,15 @@ impl Selector<'_> {
                 }
             }
         }
-        operands.extend(result.map(|result| match kind {
+        let is_copied = kind == CallKind::Ordinary && self.survives_call(value);
+        let arrival = result.map(|result| if is_copied { self.fresh(result.class()) } else { result });
+        operands.extend(arrival.map(|result| match kind {
             CallKind::Preserving => Operand::reg_def(result),
             _ => Operand::reg_fixed_def(result, abi::result_register(result.class())),
         }));
         self.emit(Inst::Call(Box::new(call)), &operands);
+        if let Some((result, arrival)) = result.zip(arrival).filter(|_| is_copied) {
+            self.copy(result, arrival);
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! Emits the common forms of instruction, with the operand constraints that each needs.
 
 use super::Selector;
-use crate::machine::{Inst, Instruction};
+use crate::machine::{Inst, Instruction, Plain};
 use crate::x86::{Address, Alu, Imm, Opcode, Rm, Shift};
 use aotc_ir::low::Type;
 use regalloc2::{Operand, OperandKind, RegClass, VReg};
@@ -64,7 +64,7 @@ impl Selector<'_> {
             Rm::Mem(address) => Rm::Mem(self.push_address(address)),
             Rm::Constant(bits) => Rm::Constant(bits),
         };
-        self.emit(Inst::Plain { opcode, rm, imm }, implied);
+        self.emit(Inst::Plain(Plain { opcode, rm, imm }), implied);
     }
 
     /// `result = op rm, imm`
@@ -87,7 +87,7 @@ impl Selector<'_> {
 
     /// An instruction on two registers, for an opcode that cannot take a spill slot.
     pub(super) fn on_registers(&mut self, opcode: Opcode, imm: Imm, operands: &[Operand]) {
-        self.emit(Inst::Plain { opcode, rm: Rm::Reg(()), imm }, operands);
+        self.emit(Inst::Plain(Plain { opcode, rm: Rm::Reg(()), imm }), operands);
     }
 
     /// `value = op value, imm`, for an opcode with a digit.

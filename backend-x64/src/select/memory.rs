@@ -13,16 +13,6 @@ use smallvec::SmallVec;
 const LONGEST_INLINE_COPY: u64 = 32;
 const LONGEST_INLINE_FILL: u64 = 64;
 
-fn stored_bytes(kind: StoreKind) -> u32 {
-    use StoreKind::*;
-    match kind {
-        I32Store8 | I64Store8 => 1,
-        I32Store16 | I64Store16 => 2,
-        I32Store | I64Store32 | F32Store => 4,
-        I64Store | F64Store => 8,
-    }
-}
-
 fn unsigned_load(bytes: u32) -> Opcode {
     match bytes {
         1 => x86::MOVZX8,
@@ -52,7 +42,7 @@ impl Selector<'_> {
 
     pub(super) fn store(&mut self, kind: StoreKind, pointer: Value, offset: u32, mut value: Value) {
         use UnaryOp::*;
-        let bytes = stored_bytes(kind);
+        let bytes = kind.width();
         let is_whole = bytes * 8 == super::bit_width(kind.operand());
         let address = self.address(pointer, offset);
         if is_whole

@@ -14,6 +14,7 @@ mod instructions;
 mod integer;
 mod memory;
 mod operands;
+mod survivors;
 
 use crate::machine::{BlockData, Function};
 use crate::order::{Order, Place};
@@ -30,6 +31,9 @@ struct ValueInfo {
     /// Two instructions with one epoch are in one block, and nothing between them writes memory.
     epoch: u32,
     vreg: Option<VReg>,
+    /// Whether later hot code in the same loop has asked for its register.
+    is_needed_later: bool,
+    survives_call: bool,
 }
 
 struct Selector<'a> {
@@ -40,6 +44,10 @@ struct Selector<'a> {
     /// For an `i64` result that a branch tests for 32-bit overflow: that block, and the register
     /// in which the test leaves the low half.
     checked: FxHashMap<Value, (Block, VReg)>,
+    /// Dominates every ordinary call.
+    calling_region: Block,
+    /// The registers in which the copied parameters arrive.
+    arrivals: FxHashMap<Value, VReg>,
     place: Place,
     epoch: u32,
     /// How many of the operands in `out` belong to finished instructions.
@@ -54,8 +62,17 @@ pub fn select(body: &Body) -> Function {
         body,
         cfg: &cfg,
         order: &order,
-        values: SecondaryMap::with_default(ValueInfo { block: Block::ENTRY, uses: 0, epoch: 0, vreg: None }),
+        values: SecondaryMap::with_default(ValueInfo {
+            block: Block::ENTRY,
+            uses: 0,
+            epoch: 0,
+            vreg: None,
+            is_needed_later: false,
+            survives_call: false,
+        }),
         checked: FxHashMap::default(),
+        calling_region: Block::ENTRY,
+        arrivals: FxHashMap::default(),
         place: order.places[0],
         epoch: 0,
         operands_taken: 0,
@@ -63,6 +80,7 @@ pub fn select(body: &Body) -> Function {
     };
     let final_epochs = selector.survey();
     selector.find_overflow_checks();
+    selector.find_survivors();
     for (index, &place) in order.places.iter().enumerate().rev() {
         selector.place = place;
         selector.epoch = if place.edge.is_some() { u32::MAX } else { final_epochs[place.block] };
@@ -142,6 +160,9 @@ impl Selector<'_> {
                     self.epoch = info.epoch;
                     self.step(|this| this.instruction(value, info.vreg));
                 }
+            }
+            if self.place.block == self.calling_region {
+                self.step(Self::copy_parameters);
             }
             if self.place.block == Block::ENTRY {
                 self.step(|this| this.parameters(&data.params));

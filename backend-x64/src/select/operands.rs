@@ -64,11 +64,15 @@ impl Selector<'_> {
 
     /// A guess at whether an instruction may overwrite the value's register without copying it.
     pub(super) fn dies_here(&self, value: Value) -> bool {
-        self.values[value].vreg.is_none() && self.is_near(value) && self.constant(value).is_none()
+        !self.values[value].is_needed_later && self.is_near(value) && self.constant(value).is_none()
     }
 
     /// The register that the value's own definition writes.
     pub(super) fn own_reg(&mut self, value: Value) -> VReg {
+        self.values[value].is_needed_later |= !self.place.cold && self.is_near(value);
+        if self.is_copied_parameter(value) && !self.cfg.dominates(self.calling_region, self.place.block) {
+            return self.arrival(value);
+        }
         let reg = self.values[value].vreg.unwrap_or_else(|| self.fresh(class_of(self.body[value].ty)));
         self.values[value].vreg = Some(reg);
         reg
@@ -82,7 +86,7 @@ impl Selector<'_> {
     }
 
     /// Whether [`Self::reg`] may give an `i32` with a dirty upper half.
-    fn is_dirty(&self, value: Value) -> bool {
+    pub(super) fn is_dirty(&self, value: Value) -> bool {
         self.as_unary(value, UnaryOp::I32WrapI64).is_some_and(|wide| {
             let count = self.as_binary(wide, BinaryOp::I64ShrU).and_then(|(_, count)| self.constant(count));
             self.checked_half(wide).is_none() && count.is_none_or(|count| count % 64 < 32)
@@ -125,8 +129,13 @@ impl Selector<'_> {
 
     /// A load that gives `value`, and that is better done by its user.
     pub(super) fn foldable_load(&self, value: Value) -> Option<Load> {
-        if self.values[value].uses != 1 {
+        let has_no_other_use = |value: Value| self.values[value].uses == 1 && self.values[value].vreg.is_none();
+        if !has_no_other_use(value) {
             return None;
+        }
+        if let Some(bits) = self.as_unary(value, UnaryOp::F64ReinterpretI64) {
+            let load = self.repeatable_load(bits).filter(|load| load.is_whole() && has_no_other_use(bits))?;
+            return Some(Load { kind: LoadKind::F64Load, ..load });
         }
         let Some(wide) = self.as_unary(value, UnaryOp::I32WrapI64) else { return self.repeatable_load(value) };
         let (whole, skipped) = match self.as_binary(wide, BinaryOp::I64ShrU) {
@@ -136,7 +145,7 @@ impl Selector<'_> {
         };
         let load = self.repeatable_load(whole).filter(|load| load.kind == LoadKind::I64Load)?;
         let offset = load.offset.checked_add(skipped)?;
-        (self.values[wide].uses == 1).then_some(Load { kind: LoadKind::I32Load, offset, ..load })
+        has_no_other_use(wide).then_some(Load { kind: LoadKind::I32Load, offset, ..load })
     }
 
     pub(super) fn is_in_memory(&self, value: Value) -> bool {
