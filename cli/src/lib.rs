@@ -1,0 +1,27 @@
+//! Compiles JavaScript and TypeScript ahead of time, to a WASI module or a static x86-64 Linux
+//! executable, and runs the result.
+//!
+//! ```no_run
+//! use aotc::{Options, RunOptions, Target};
+//! use std::path::Path;
+//!
+//! let options = Options { target: Target::X86_64, ..Options::default() };
+//! aotc::build_file(Path::new("main.ts"), Path::new("main"), &options)?;
+//!
+//! let outcome = aotc::run(Path::new("main.ts"), &options, &RunOptions { capture: true, ..RunOptions::default() })?;
+//! println!("{}", String::from_utf8_lossy(&outcome.stdout));
+//! # Ok::<(), aotc::Error>(())
+//! ```
+
+mod build;
+mod error;
+mod options;
+mod output;
+mod run;
+
+pub use aotc_frontend::{Diagnostic, SourceType};
+pub use aotc_midend::{Stress, optional_passes};
+pub use build::{build, build_file, emit, emit_file};
+pub use error::Error;
+pub use options::{Emit, Level, Options, Target};
+pub use run::{Outcome, RunOptions, Runnable, Stats, Status, run};

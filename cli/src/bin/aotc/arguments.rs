@@ -1,0 +1,113 @@
+//! The command line.
+
+use aotc::{Emit, Level, Options, SourceType, Stress, Target};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser};
+use std::path::PathBuf;
+
+/// Compiles JavaScript and TypeScript ahead of time, to WebAssembly or x86-64.
+#[derive(Parser)]
+#[command(name = "aotc", version)]
+pub enum Command {
+    /// Write a WASI module or a static Linux executable
+    Build(Build),
+    /// Compile a program and run it, or run a module built earlier
+    Run(Run),
+    /// Run programs on both targets at both levels, and show the first difference
+    Diff(Diff),
+}
+
+#[derive(Args)]
+pub struct Build {
+    /// The JavaScript or TypeScript file that the program starts in
+    pub entry: PathBuf,
+    /// Where to write [default: the entry's name, in this folder; standard output with --emit]
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// Write this text form instead
+    #[arg(long, value_name = "FORM", value_parser = one_of(EMITS))]
+    pub emit: Option<Emit>,
+    #[command(flatten)]
+    pub configuration: Configuration,
+}
+
+#[derive(Args)]
+pub struct Run {
+    /// The file that the program starts in, or a module
+    #[arg(value_name = "ENTRY|FILE.wasm")]
+    pub entry: PathBuf,
+    /// End standard error with a line of JSON on memory and speed
+    #[arg(long)]
+    pub stats: bool,
+    #[command(flatten)]
+    pub configuration: Configuration,
+    /// Arguments for the program
+    #[arg(last = true)]
+    pub args: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct Diff {
+    /// The files that the programs start in
+    #[arg(required = true, value_name = "ENTRY")]
+    pub entries: Vec<PathBuf>,
+    #[command(flatten)]
+    pub compiler: Compiler,
+}
+
+#[derive(Args)]
+pub struct Configuration {
+    /// What to compile for [default: wasm]
+    #[arg(long, value_parser = one_of(TARGETS))]
+    pub target: Option<Target>,
+    /// How hard to optimise
+    #[arg(short = 'O', value_name = "LEVEL", default_value = "2", value_parser = one_of(LEVELS))]
+    level: Level,
+    #[command(flatten)]
+    compiler: Compiler,
+}
+
+#[derive(Args)]
+pub struct Compiler {
+    /// How to parse the entry [default: as Node decides]
+    #[arg(long, value_name = "TYPE", value_parser = one_of(SOURCE_TYPES))]
+    source_type: Option<SourceType>,
+    /// Switch off an optimisation pass; may be repeated
+    #[arg(long, value_name = "NAME")]
+    disable_pass: Vec<String>,
+    /// Check the IR after every pass
+    #[arg(long, hide = true)]
+    verify: bool,
+    /// Collect at every poll, or fail guards on purpose
+    #[arg(long, hide = true, value_parser = one_of(STRESSES))]
+    stress: Option<Stress>,
+}
+
+type Choices<T> = &'static [(&'static str, T)];
+
+const TARGETS: Choices<Target> = &[("wasm", Target::Wasm), ("x86_64", Target::X86_64)];
+const LEVELS: Choices<Level> = &[("0", Level::O0), ("2", Level::O2)];
+const EMITS: Choices<Emit> =
+    &[("high-ir", Emit::HighIr), ("low-ir", Emit::LowIr), ("wat", Emit::Wat), ("asm", Emit::Asm)];
+const SOURCE_TYPES: Choices<SourceType> =
+    &[("module", SourceType::Module), ("commonjs", SourceType::CommonJs), ("script", SourceType::Script)];
+const STRESSES: Choices<Stress> = &[("gc", Stress::Collector), ("exits", Stress::Exits)];
+
+fn one_of<T: Copy + Send + Sync>(choices: Choices<T>) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(choices.iter().map(|&(name, _)| name))
+        .map(move |given| choices.iter().find(|&&(name, _)| name == given).expect("only listed names get here").1)
+}
+
+impl Configuration {
+    pub fn options(&self) -> Options {
+        self.compiler.options(self.target.unwrap_or_default(), self.level)
+    }
+}
+
+impl Compiler {
+    pub fn options(&self, target: Target, level: Level) -> Options {
+        let Compiler { source_type, verify, stress, .. } = *self;
+        let disabled_passes = self.disable_pass.clone();
+        Options { target, level, source_type, disabled_passes, verify, stress, ..Options::default() }
+    }
+}

@@ -1,0 +1,81 @@
+//! The `aotc` command.
+
+mod arguments;
+mod diff;
+
+use aotc::{Error, RunOptions, Runnable, Status, Target};
+use arguments::{Build, Command, Run};
+use clap::Parser;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+/// The status when the program ends by a trap or a signal, as a shell reports an abort.
+const CRASHED: u8 = 134;
+
+fn main() -> ExitCode {
+    let result = match Command::parse() {
+        Command::Build(arguments) => build(arguments).map(|()| ExitCode::SUCCESS),
+        Command::Run(arguments) => run(arguments),
+        Command::Diff(arguments) => diff::run(arguments),
+    };
+    result.unwrap_or_else(|error| {
+        report(error);
+        ExitCode::FAILURE
+    })
+}
+
+/// Writes a line to standard error. If that is closed, there is nobody to tell.
+fn report(message: impl std::fmt::Display) {
+    let _ = writeln!(io::stderr(), "{message}");
+}
+
+/// Writes to standard output. A reader that leaves early, as `head` does, is no error.
+fn print(text: &str) -> Result<(), Error> {
+    match io::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Error::Request(format!("cannot write to standard output: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn build(Build { entry, output, emit, configuration }: Build) -> Result<(), Error> {
+    let options = configuration.options();
+    let Some(form) = emit else {
+        return aotc::build_file(&entry, &output.unwrap_or_else(|| default_output(&entry, options.target)), &options);
+    };
+    if let Some((needed, given)) = form.target().zip(configuration.target).filter(|(needed, given)| needed != given) {
+        return Err(Error::Request(format!("that `--emit` form is for `--target {needed}`, not `{given}`")));
+    }
+    match output {
+        Some(output) => aotc::emit_file(&entry, &output, &options, form),
+        None => print(&aotc::emit(&entry, &options, form)?),
+    }
+}
+
+fn default_output(entry: &Path, target: Target) -> PathBuf {
+    Path::new(entry.file_name().unwrap_or_default()).with_extension(if target == Target::Wasm { "wasm" } else { "" })
+}
+
+fn run(Run { entry, stats, configuration, args }: Run) -> Result<ExitCode, Error> {
+    let (options, how) = (configuration.options(), RunOptions { args, stats, ..RunOptions::default() });
+    let program = if entry.extension().is_none_or(|extension| extension != "wasm") {
+        Runnable::build(&entry, &options, &how)?
+    } else if options.target == Target::Wasm {
+        let unreadable = |error| Error::Request(format!("cannot read {}: {error}", entry.display()));
+        Runnable::from_wasm(&std::fs::read(&entry).map_err(unreadable)?, &how)?
+    } else {
+        return Err(Error::Request(format!("a Wasm module cannot run with `--target {}`", options.target)));
+    };
+    let outcome = program.run(&how)?;
+    let code = match outcome.status {
+        Status::Exited(code) => code as u8,
+        other => {
+            report(format_args!("error: the program {other}"));
+            CRASHED
+        }
+    };
+    outcome.stats.into_iter().for_each(report);
+    Ok(code.into())
+}

@@ -1,0 +1,86 @@
+//! Drives the frontend, the midend and a backend.
+
+use crate::{Emit, Error, Options, Target, output};
+use aotc_ir::high::Program;
+use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
+use std::sync::LazyLock;
+
+/// The parser and the walks over its tree recurse as deep as the source is nested.
+const COMPILER_STACK_BYTES: usize = 512 << 20;
+
+/// Compiles the program that starts in `entry`. The same input gives the same bytes.
+pub fn build(entry: &Path, options: &Options) -> Result<Vec<u8>, Error> {
+    with_program(entry, options, |program| binary(program, options))
+}
+
+/// Compiles the program to text. A form that belongs to one target overrides `options.target`.
+pub fn emit(entry: &Path, options: &Options, form: Emit) -> Result<String, Error> {
+    with_program(entry, options, |program| text(program, options, form))
+}
+
+/// Like [`build`], but replaces the file `output`, all at once and only on success. It refuses to
+/// replace a source file of the program.
+pub fn build_file(entry: &Path, output: &Path, options: &Options) -> Result<(), Error> {
+    with_program(entry, options, |program| {
+        output::check_not_source(output, entry, &program)?;
+        output::write(output, &binary(program, options)?, options.target == Target::X86_64)
+    })
+}
+
+/// Like [`emit`], but writes a file as [`build_file`] does.
+pub fn emit_file(entry: &Path, output: &Path, options: &Options, form: Emit) -> Result<(), Error> {
+    with_program(entry, options, |program| {
+        output::check_not_source(output, entry, &program)?;
+        output::write(output, text(program, options, form)?.as_bytes(), false)
+    })
+}
+
+/// Runs the frontend and then `finish`, on threads with large stacks.
+fn with_program<T: Send>(
+    entry: &Path,
+    options: &Options,
+    finish: impl FnOnce(Program) -> Result<T, Error> + Send,
+) -> Result<T, Error> {
+    static POOL: LazyLock<Result<ThreadPool, ThreadPoolBuildError>> =
+        LazyLock::new(|| ThreadPoolBuilder::new().stack_size(COMPILER_STACK_BYTES).build());
+
+    check_pass_names(&options.disabled_passes)?;
+    let pool =
+        POOL.as_ref().map_err(|error| Error::Request(format!("cannot start the compiler's threads: {error}")))?;
+    let frontend = aotc_frontend::Options { source_type: options.source_type };
+    let compile = || finish(aotc_frontend::compile(entry, &frontend).map_err(Error::Source)?);
+    catch_unwind(AssertUnwindSafe(|| pool.install(compile))).unwrap_or_else(|panic| {
+        let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        Err(Error::Internal(message.unwrap_or("the compiler panicked").into()))
+    })
+}
+
+fn check_pass_names(names: &[String]) -> Result<(), Error> {
+    names.iter().try_for_each(|name| {
+        let known = crate::optional_passes();
+        if known.contains(&name.as_str()) {
+            return Ok(());
+        }
+        Err(Error::Request(format!("no optional pass is named `{name}`\nnote: the passes are {}", known.join(", "))))
+    })
+}
+
+fn binary(program: Program, options: &Options) -> Result<Vec<u8>, Error> {
+    let module = aotc_midend::compile(program, &options.for_midend())?;
+    match options.target {
+        Target::Wasm => aotc_backend_wasm::compile(&module).map_err(|error| Error::Request(error.to_string())),
+        Target::X86_64 => Ok(aotc_backend_x64::compile(&module)),
+    }
+}
+
+fn text(program: Program, options: &Options, form: Emit) -> Result<String, Error> {
+    let options = Options { target: form.target().unwrap_or(options.target), ..options.clone() };
+    Ok(match form {
+        Emit::HighIr => aotc_midend::high_ir(program, &options.for_midend())?,
+        Emit::LowIr => aotc_ir::text::low_module(&aotc_midend::compile(program, &options.for_midend())?),
+        Emit::Wat => aotc_backend_wasm::to_text(&binary(program, &options)?),
+        Emit::Asm => aotc_backend_x64::disassemble(&aotc_midend::compile(program, &options.for_midend())?),
+    })
+}

@@ -1,0 +1,100 @@
+//! What to build, and how.
+
+use crate::{SourceType, Stress};
+use std::fmt;
+
+/// The limit of a stock wasmtime.
+const STOCK_WASM_STACK_BYTES: u32 = 512 << 10;
+pub(crate) const LARGE_STACK_BYTES: u32 = 64 << 20;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Target {
+    /// A WASI preview 1 module.
+    #[default]
+    Wasm,
+    /// A static Linux executable.
+    X86_64,
+}
+
+/// How hard to optimise. It never changes what a program prints.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Level {
+    O0,
+    #[default]
+    O2,
+}
+
+/// A readable form of a program.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Emit {
+    /// The program's own functions, just before lowering.
+    HighIr,
+    /// The whole linked program, as a backend gets it.
+    LowIr,
+    /// The WebAssembly text format.
+    Wat,
+    /// x86-64 instructions.
+    Asm,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub target: Target,
+    pub level: Level,
+    /// How to parse the entry. By default, as Node decides.
+    pub source_type: Option<SourceType>,
+    /// Names from [`optional_passes`](crate::optional_passes).
+    pub disabled_passes: Vec<String>,
+    /// Runs the IR verifier after every pass.
+    pub verify: bool,
+    pub stress: Option<Stress>,
+    /// Makes the program end standard error with its counters.
+    pub stats: bool,
+    /// The machine stack that the program may use before it throws `RangeError`. By default 64 MiB,
+    /// except that a Wasm module built for another host gets the 512 KiB of a stock wasmtime.
+    pub machine_stack_bytes: Option<u32>,
+}
+
+impl Options {
+    pub(crate) fn for_midend(&self) -> aotc_midend::Options {
+        let (host, stack_bytes) = match self.target {
+            Target::Wasm => (aotc_midend::Host::Wasi, STOCK_WASM_STACK_BYTES),
+            Target::X86_64 => (aotc_midend::Host::Linux, LARGE_STACK_BYTES),
+        };
+        aotc_midend::Options {
+            host,
+            optimise: self.level == Level::O2,
+            disabled_passes: self.disabled_passes.clone(),
+            verify: self.verify,
+            stress: self.stress,
+            stats: self.stats,
+            machine_stack_bytes: self.machine_stack_bytes.unwrap_or(stack_bytes),
+        }
+    }
+}
+
+impl Emit {
+    /// The only target that has this form, if there is just one.
+    pub fn target(self) -> Option<Target> {
+        match self {
+            Emit::HighIr | Emit::LowIr => None,
+            Emit::Wat => Some(Target::Wasm),
+            Emit::Asm => Some(Target::X86_64),
+        }
+    }
+}
+
+impl fmt::Display for Target {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Target::Wasm => "wasm",
+            Target::X86_64 => "x86_64",
+        })
+    }
+}
+
+impl fmt::Display for Level {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "-{self:?}")
+    }
+}

@@ -1,0 +1,152 @@
+//! Runs compiled programs: Wasm in the embedded wasmtime, and native code as a child process.
+
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+mod native;
+mod wasm;
+
+#[cfg(not(all(target_os = "linux", target_arch = "x86_64")))]
+mod native {
+    use crate::{Error, Outcome, RunOptions};
+
+    pub enum Executable {}
+
+    impl Executable {
+        pub fn new(_: &[u8], _: bool) -> Result<Executable, Error> {
+            Err(Error::Request("a program for x86_64 runs only on x86-64 Linux".into()))
+        }
+
+        pub fn run(&self, _: &RunOptions) -> Result<Outcome, Error> {
+            match *self {}
+        }
+    }
+}
+
+use crate::options::LARGE_STACK_BYTES;
+use crate::{Error, Options, Target};
+use std::fmt;
+use std::path::Path;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+
+#[derive(Clone, Debug, Default)]
+pub struct RunOptions {
+    /// The arguments after the program's name.
+    pub args: Vec<String>,
+    /// Collects output in the [`Outcome`] and gives no input, rather than sharing our own streams.
+    pub capture: bool,
+    /// Fills in [`Outcome::stats`]. Counting fuel slows Wasm down.
+    pub stats: bool,
+    /// Prepares Wasm with wasmtime's baseline compiler, which starts sooner but runs slower.
+    pub quick_start: bool,
+    pub timeout: Option<Duration>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Status {
+    Exited(i32),
+    /// Ended by a Wasm trap or a signal.
+    Crashed(String),
+    TimedOut,
+}
+
+/// Displays as one line of JSON.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stats {
+    pub allocated_bytes: u64,
+    pub collections: u64,
+    pub side_exits: u64,
+    /// The size of linear memory on Wasm, and the largest resident set natively.
+    pub peak_memory_bytes: u64,
+    /// Wasmtime's count of instructions. Wasm only.
+    pub fuel: Option<u64>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    pub status: Status,
+    /// Empty unless captured.
+    pub stdout: Vec<u8>,
+    /// Empty unless captured.
+    pub stderr: Vec<u8>,
+    /// Present if asked for, provided that the program exited.
+    pub stats: Option<Stats>,
+}
+
+/// A program that is ready to run, any number of times.
+///
+/// Whether `stats`, `quick_start` and `timeout` are set is fixed when it is made, so give the same
+/// settings then as to [`Runnable::run`].
+pub struct Runnable(Kind);
+
+enum Kind {
+    Wasm(Box<wasm::Module>),
+    Native(native::Executable),
+}
+
+/// Compiles the program that starts in `entry`, and runs it once.
+pub fn run(entry: &Path, options: &Options, how: &RunOptions) -> Result<Outcome, Error> {
+    Runnable::build(entry, options, how)?.run(how)
+}
+
+impl Runnable {
+    pub fn build(entry: &Path, options: &Options, how: &RunOptions) -> Result<Runnable, Error> {
+        let stack_bytes = options.machine_stack_bytes.unwrap_or(LARGE_STACK_BYTES);
+        // A native program reports its own counters. Those of a Wasm module can be read from its memory.
+        let reports = how.stats && options.target == Target::X86_64;
+        let options =
+            Options { machine_stack_bytes: Some(stack_bytes), stats: options.stats || reports, ..options.clone() };
+        let bytes = crate::build(entry, &options)?;
+        Ok(Runnable(match options.target {
+            Target::Wasm => Kind::Wasm(Box::new(wasm::Module::new(&bytes, stack_bytes, how)?)),
+            Target::X86_64 => Kind::Native(native::Executable::new(&bytes, reports)?),
+        }))
+    }
+
+    /// Takes a module that [`build`](crate::build()) made earlier.
+    pub fn from_wasm(bytes: &[u8], how: &RunOptions) -> Result<Runnable, Error> {
+        Ok(Runnable(Kind::Wasm(Box::new(wasm::Module::new(bytes, LARGE_STACK_BYTES, how)?))))
+    }
+
+    /// Starts the program afresh, with an empty environment. A Wasm program sees no files.
+    pub fn run(&self, how: &RunOptions) -> Result<Outcome, Error> {
+        match &self.0 {
+            Kind::Wasm(module) => module.run(how),
+            Kind::Native(executable) => executable.run(how),
+        }
+    }
+}
+
+/// Runs `work`, and calls `interrupt` from another thread if it takes longer than `timeout`.
+/// Also returns whether it did.
+fn with_watchdog<T>(timeout: Option<Duration>, interrupt: impl FnOnce() + Send, work: impl FnOnce() -> T) -> (T, bool) {
+    let Some(timeout) = timeout else { return (work(), false) };
+    std::thread::scope(|scope| {
+        let (working, finished) = mpsc::channel::<()>();
+        let watchdog = scope.spawn(move || {
+            (finished.recv_timeout(timeout) == Err(RecvTimeoutError::Timeout)).then(interrupt).is_some()
+        });
+        let result = work();
+        drop(working);
+        (result, watchdog.join().expect("the watchdog does not panic"))
+    })
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Status::Exited(code) => write!(f, "exited with status {code}"),
+            Status::Crashed(cause) => write!(f, "crashed: {cause}"),
+            Status::TimedOut => f.write_str("ran out of time"),
+        }
+    }
+}
+
+impl fmt::Display for Stats {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Stats { allocated_bytes, collections, side_exits, peak_memory_bytes, fuel } = self;
+        write!(f, r#"{{"allocated_bytes":{allocated_bytes},"collections":{collections},"side_exits":{side_exits}"#)?;
+        write!(f, r#","peak_memory_bytes":{peak_memory_bytes}"#)?;
+        fuel.iter().try_for_each(|fuel| write!(f, r#","fuel":{fuel}"#))?;
+        f.write_str("}")
+    }
+}

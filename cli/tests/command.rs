@@ -1,0 +1,185 @@
+//! The command, as a user runs it.
+#![cfg(all(target_os = "linux", target_arch = "x86_64"))]
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+
+const HELLO: &str = "console.log(\"hi\");\n";
+const TARGETS: [&str; 2] = ["wasm", "x86_64"];
+
+struct Folder(tempfile::TempDir);
+
+#[derive(Debug)]
+struct Ran {
+    code: Option<i32>,
+    stdout: String,
+    stderr: String,
+}
+
+impl Folder {
+    fn with(files: &[(&str, &str)]) -> Folder {
+        let folder = Folder(tempfile::tempdir().unwrap());
+        files.iter().for_each(|(name, text)| fs::write(folder.path(name), text).unwrap());
+        folder
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
+    }
+
+    fn aotc(&self, line: &str) -> Ran {
+        let output =
+            Command::new(env!("CARGO_BIN_EXE_aotc")).args(line.split(' ')).current_dir(&self.0).output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Ran { code: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+    }
+
+    #[track_caller]
+    fn succeeds(&self, line: &str) -> String {
+        let ran = self.aotc(line);
+        assert_eq!((ran.code, &*ran.stderr), (Some(0), ""), "aotc {line}");
+        ran.stdout
+    }
+
+    #[track_caller]
+    fn fails(&self, line: &str, message: &str) -> Ran {
+        let ran = self.aotc(line);
+        assert!(ran.code == Some(1) && ran.stderr.contains(message), "aotc {line}: {ran:?}");
+        ran
+    }
+}
+
+#[test]
+fn builds_wasm_by_default_and_runs_it() {
+    let folder = Folder::with(&[("hello.js", HELLO)]);
+    assert_eq!(folder.succeeds("build hello.js"), "");
+    assert!(folder.read("hello.wasm").starts_with(b"\0asm"));
+    assert_eq!(folder.succeeds("run hello.wasm"), "hi\n");
+    folder.fails("run hello.wasm --target x86_64", "cannot run with");
+}
+
+#[test]
+fn builds_an_executable() {
+    let folder = Folder::with(&[("hello.ts", HELLO)]);
+    folder.succeeds("build hello.ts --target x86_64");
+    assert_eq!(Command::new(folder.path("hello")).output().unwrap().stdout, b"hi\n");
+}
+
+#[test]
+fn runs_on_both_targets_at_both_levels() {
+    let folder = Folder::with(&[("hello.js", HELLO)]);
+    for target in TARGETS {
+        for level in ["-O0", "-O2"] {
+            assert_eq!(folder.succeeds(&format!("run hello.js --target {target} {level} -- --not-ours")), "hi\n");
+        }
+    }
+}
+
+#[test]
+fn the_same_input_gives_the_same_bytes_in_any_folder() {
+    let folders = [(); 2].map(|()| Folder::with(&[("main.js", "console.log([1, 2].map((x) => x * 2).join())")]));
+    for target in TARGETS {
+        let [first, second] = folders.each_ref().map(|folder| {
+            folder.succeeds(&format!("build main.js --target {target} -o out"));
+            folder.read("out")
+        });
+        assert!(first == second, "two builds for {target} differ");
+    }
+}
+
+#[test]
+fn a_compile_error_shows_its_place_and_keeps_the_old_output() {
+    let folder = Folder::with(&[("bad.js", "let a = 1;\nlet b = (a +);\n"), ("out", "old")]);
+    let ran = folder.fails("build bad.js -o out", "bad.js:2:13\n  |\n2 | let b = (a +);\n  |             ^");
+    assert!(ran.stderr.starts_with("error: SyntaxError"));
+    assert_eq!(folder.read("out"), b"old");
+    assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 2);
+}
+
+#[test]
+fn never_writes_over_a_source() {
+    let folder = Folder::with(&[("main.mjs", "import './lib.mjs';"), ("lib.mjs", HELLO)]);
+    std::os::unix::fs::symlink("lib.mjs", folder.path("link")).unwrap();
+    for output in ["main.mjs", "./lib.mjs", "link", "lib.mjs --emit high-ir"] {
+        folder.fails(&format!("build main.mjs -o {output}"), "is a source file");
+    }
+    assert_eq!(folder.read("lib.mjs"), HELLO.as_bytes());
+}
+
+#[test]
+fn bad_requests_are_clear_errors() {
+    let folder = Folder::with(&[("hello.js", HELLO), ("junk.wasm", "junk")]);
+    folder.fails("build missing.js", "missing.js");
+    folder.fails("run missing.wasm", "cannot read missing.wasm");
+    folder.fails("run junk.wasm", "cannot run the Wasm module");
+    folder.fails("build hello.js -o no/such/folder", "cannot write no/such/folder");
+    folder.fails("build hello.js --disable-pass nonsense", "no optional pass is named `nonsense`");
+    folder.fails("build hello.js --emit wat --target x86_64", "is for `--target wasm`");
+    assert_eq!(folder.aotc("build hello.js -O1").code, Some(2));
+}
+
+#[test]
+fn an_uncaught_exception_prints_its_name_and_message() {
+    let folder = Folder::with(&[("throw.js", "console.log('before'); throw new TypeError('boom');")]);
+    for target in TARGETS {
+        assert_eq!(folder.fails(&format!("run throw.js --target {target}"), "TypeError: boom").stdout, "before\n");
+    }
+}
+
+#[test]
+fn stats_end_standard_error() {
+    let source = "let kept; for (let i = 0; i < 1e6; i++) kept = [i, kept?.[0]]; console.error('done', kept[0]);";
+    let folder = Folder::with(&[("main.js", source)]);
+    folder.succeeds("build main.js -O0");
+    for (program, has_fuel) in [("main.js -O0", true), ("main.wasm", true), ("main.js -O0 --target x86_64", false)] {
+        let ran = folder.aotc(&format!("run {program} --stats"));
+        let line = ran.stderr.strip_prefix("done 999999\n").unwrap_or_else(|| panic!("{ran:?}"));
+        let stats: serde_json::Value = serde_json::from_str(line).unwrap();
+        let count = |name: &str| stats[name].as_u64();
+        assert!(count("allocated_bytes") > Some(16_000_000) && count("collections") > Some(0), "{stats}");
+        assert!(count("peak_memory_bytes") > Some(1 << 20) && count("side_exits") == Some(0), "{stats}");
+        assert_eq!(count("fuel") > Some(1_000_000), has_fuel, "{stats}");
+    }
+}
+
+#[test]
+fn emits_each_text_form() {
+    let folder = Folder::with(&[("main.js", "function greet() { console.log('hi'); } greet();")]);
+    for form in ["high-ir", "low-ir", "wat", "asm"] {
+        assert!(folder.succeeds(&format!("build main.js -O0 --emit {form}")).contains("greet"), "{form}");
+    }
+    assert_eq!(folder.succeeds("build main.js --emit wat -o main.wat"), "");
+    assert!(folder.read("main.wat").starts_with(b"(module"));
+}
+
+#[test]
+fn any_optional_pass_can_be_disabled() {
+    let folder = Folder::with(&[("hello.js", HELLO)]);
+    for pass in aotc::optional_passes() {
+        assert_eq!(folder.succeeds(&format!("run hello.js --target x86_64 --disable-pass {pass}")), "hi\n");
+    }
+}
+
+#[test]
+fn the_source_type_can_be_chosen() {
+    let folder = Folder::with(&[("main.js", "console.log(typeof this, typeof module);")]);
+    for (source_type, expected) in
+        [("module", "undefined undefined\n"), ("commonjs", "object object\n"), ("script", "object undefined\n")]
+    {
+        assert_eq!(folder.succeeds(&format!("run main.js -O0 --source-type {source_type}")), expected);
+    }
+}
+
+#[test]
+fn diff_fails_only_if_runs_differ() {
+    let folder = Folder::with(&[("same.js", HELLO), ("varies.js", "console.log('hi'); console.log(Math.random());")]);
+    assert_eq!(folder.succeeds("diff same.js"), "same.js: same\n");
+    let ran = folder.fails("diff varies.js same.js", "");
+    assert!(ran.stdout.starts_with("varies.js: line 2 of standard output differs\n"), "{ran:?}");
+    assert!(ran.stdout.ends_with("same.js: same\n"));
+}
