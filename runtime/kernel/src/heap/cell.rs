@@ -1,0 +1,174 @@
+//! The cells that have no module of their own, and the making of objects.
+
+use aotc_layout::cell::{CONTENTS, KIND_MASK, LENGTH, kind};
+use aotc_layout::{object, vm};
+
+use super::memory::{read_u32, read_value, slice, slice_mut, write, write_u32};
+use super::nursery::{allocate, allocate_pinned, count_allocation, is_young, store_value};
+use super::space;
+use crate::value::Value;
+
+#[inline(always)]
+pub fn kind(cell: u32) -> u8 {
+    (read_u32(cell) & KIND_MASK) as u8
+}
+
+/// Of any cell but an object or a symbol.
+#[inline(always)]
+pub fn length(cell: u32) -> u32 {
+    read_u32(cell + LENGTH)
+}
+
+/// An object with no elements, whose inline slots are `undefined`. It is fresh, as from [`allocate`].
+pub fn allocate_object(header: u32, prototype: u32) -> u32 {
+    let capacity = object::capacity(header);
+    let cell = allocate(object::slot(capacity));
+    write(cell, [header, prototype, vm::EMPTY_VALUES, vm::EMPTY_VALUES]);
+    slice_mut(cell + object::SLOTS, capacity).fill(Value::UNDEFINED);
+    cell
+}
+
+#[inline(always)]
+fn start_cell(cell: u32, kind: u8, length: u32) -> u32 {
+    write_u32(cell, kind.into());
+    write_u32(cell + LENGTH, length);
+    cell
+}
+
+/// The address of a `VALUES` cell. Indices are not checked.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(transparent)]
+pub struct Values(pub u32);
+
+impl Values {
+    pub const EMPTY: Values = Values(vm::EMPTY_VALUES);
+
+    /// It is fresh, as from [`allocate`].
+    pub fn new(length: u32, fill: Value) -> Values {
+        Values::with_prefix(&[], length, fill)
+    }
+
+    pub fn from_slice(values: &[Value]) -> Values {
+        Values::with_prefix(values, values.len() as u32, Value::HOLE)
+    }
+
+    /// `prefix`, and then `fill` up to `length`, which is no less.
+    pub fn with_prefix(prefix: &[Value], length: u32, fill: Value) -> Values {
+        if length >= space::MAX_BYTES / 8 {
+            space::out_of_memory();
+        }
+        let values = Values(start_cell(allocate(CONTENTS + 8 * length), kind::VALUES, length));
+        let count = prefix.len() as u32;
+        super::copy(values.slot(0), prefix.as_ptr() as u32, 8 * count);
+        slice_mut(values.slot(count), length - count).fill(fill);
+        values
+    }
+
+    #[inline(always)]
+    pub fn len(self) -> u32 {
+        length(self.0)
+    }
+
+    #[inline(always)]
+    pub fn slot(self, index: u32) -> u32 {
+        self.0 + CONTENTS + 8 * index
+    }
+
+    #[inline(always)]
+    pub fn get(self, index: u32) -> Value {
+        read_value(self.slot(index))
+    }
+
+    /// With the barrier.
+    #[inline(always)]
+    pub fn set(self, index: u32, value: Value) {
+        store_value(self.slot(index), value);
+    }
+
+    #[inline(always)]
+    pub fn as_slice(self) -> &'static [Value] {
+        slice(self.slot(0), self.len())
+    }
+
+    /// With no barrier: unless the cell is fresh, follow stores of pointers with [`Values::written`].
+    #[inline(always)]
+    pub fn as_mut_slice(self) -> &'static mut [Value] {
+        slice_mut(self.slot(0), self.len())
+    }
+
+    /// The barrier for a range that was written without it.
+    pub fn written(self, range: core::ops::Range<u32>) {
+        if !is_young(self.0) {
+            range.for_each(|index| self.set(index, self.get(index)));
+        }
+    }
+
+    #[inline(always)]
+    pub fn value(self) -> Value {
+        Value::cell(self.0)
+    }
+}
+
+/// The address of a `BYTES` cell. Its contents are aligned to eight bytes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(transparent)]
+pub struct Bytes(pub u32);
+
+impl Bytes {
+    /// Its contents are arbitrary.
+    pub fn uninitialized(length: u32) -> Bytes {
+        Bytes(start_cell(allocate(length.saturating_add(CONTENTS)), kind::BYTES, length))
+    }
+
+    /// Full of zeros.
+    pub fn new(length: u32) -> Bytes {
+        let bytes = Bytes::uninitialized(length);
+        bytes.as_mut_slice().fill(0);
+        bytes
+    }
+
+    pub fn from_slice(contents: &[u8]) -> Bytes {
+        let bytes = Bytes::uninitialized(contents.len() as u32);
+        super::copy(bytes.data(), contents.as_ptr() as u32, bytes.len());
+        bytes
+    }
+
+    /// Zeros that never move, or `None` if there is no room. They are freed like any other cell.
+    pub fn pinned(length: u32) -> Option<Bytes> {
+        let bytes = length.saturating_add(CONTENTS);
+        let cell = if bytes < 1024 {
+            let cell = allocate_pinned(bytes);
+            slice_mut::<u8>(cell, bytes).fill(0);
+            cell
+        } else {
+            count_allocation(bytes);
+            space::take_zeroed(bytes)?
+        };
+        Some(Bytes(start_cell(cell, kind::BYTES, length)))
+    }
+
+    #[inline(always)]
+    pub fn len(self) -> u32 {
+        length(self.0)
+    }
+
+    #[inline(always)]
+    pub fn data(self) -> u32 {
+        self.0 + CONTENTS
+    }
+
+    #[inline(always)]
+    pub fn as_slice(self) -> &'static [u8] {
+        slice(self.data(), self.len())
+    }
+
+    #[inline(always)]
+    pub fn as_mut_slice(self) -> &'static mut [u8] {
+        slice_mut(self.data(), self.len())
+    }
+
+    #[inline(always)]
+    pub fn value(self) -> Value {
+        Value::cell(self.0)
+    }
+}

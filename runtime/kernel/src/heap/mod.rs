@@ -1,0 +1,26 @@
+//! The heap: a nursery whose survivors are copied, and an old space where nothing moves.
+//!
+//! The collector finds a cell's size and pointers from its kind alone, and never walks the heap. So
+//! the header of a `VALUES` or `BYTES` cell may carry flags above the kind, its length may shrink in
+//! place, and its only owner may drop a prefix of whole words by writing a new header further on.
+
+mod cell;
+mod collect;
+mod ephemeron;
+mod malloc;
+mod marks;
+mod memory;
+mod nursery;
+mod space;
+mod trace;
+mod words;
+
+pub use cell::{Bytes, Values, allocate_object, kind, length};
+pub use collect::{Collection, collections, on_roots, on_weak};
+pub use ephemeron::make_weak;
+pub use malloc::{allocate as allocate_block, free as free_block, has_failed};
+pub use memory::{copy, read, read_u32, read_value, slice, slice_mut, write, write_u32};
+pub use nursery::{allocate, allocate_pinned, allocated_bytes, is_young, remember_cell, store_pointer, store_value};
+pub use space::out_of_memory;
+pub use trace::{keep, keep_value, survivor};
+pub use words::Words;

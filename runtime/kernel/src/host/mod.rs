@@ -1,0 +1,115 @@
+//! What the kernel asks of the system. Each call has a form for WASI and one for Linux, and the linker
+//! keeps one of them.
+
+mod linux;
+mod output;
+mod wasi;
+
+use aotc_layout::vm;
+pub use output::write;
+
+use crate::{heap, link};
+
+/// Memory grows in multiples of this.
+pub const PAGE_BYTES: u32 = 1 << 16;
+const STANDARD_ERROR: u32 = 2;
+/// The status of a program that the runtime itself had to end.
+const FAILURE: i32 = 70;
+
+enum Error {
+    /// The call was interrupted or would block, and is worth repeating.
+    Retry,
+    ClosedPipe,
+    Other,
+}
+
+/// Both systems number them alike.
+#[derive(Clone, Copy)]
+enum Clock {
+    Real = 0,
+    Monotonic = 1,
+}
+
+macro_rules! system {
+    ($call:ident($($argument:expr),*)) => {
+        if link::is_wasi() { wasi::$call($($argument),*) } else { linux::$call($($argument),*) }
+    };
+}
+use system;
+
+/// Makes zeroed memory from `start`, which is where it ends so far.
+#[inline(always)]
+pub fn grow_memory(start: u32, bytes: u32) -> bool {
+    system!(grow_memory(start, bytes))
+}
+
+/// How many bytes were read, which is zero at the end, or `None` on an error.
+pub fn read(descriptor: u32, buffer: &mut [u8]) -> Option<usize> {
+    output::flush();
+    loop {
+        match system!(read(descriptor, buffer)) {
+            Err(Error::Retry) => {}
+            result => return result.ok(),
+        }
+    }
+}
+
+pub fn random(buffer: &mut [u8]) {
+    if !system!(random(buffer)) {
+        fail("the host gave no random bytes");
+    }
+}
+
+fn milliseconds(clock: Clock) -> f64 {
+    let nanoseconds = system!(nanoseconds(clock));
+    (nanoseconds / 1000) as f64 / 1000.0
+}
+
+/// Milliseconds since 1970, with a fraction.
+#[unsafe(export_name = "host_now")]
+pub extern "C" fn now() -> f64 {
+    milliseconds(Clock::Real)
+}
+
+/// Milliseconds since some fixed moment.
+#[unsafe(export_name = "host_monotonic")]
+pub extern "C" fn monotonic() -> f64 {
+    milliseconds(Clock::Monotonic)
+}
+
+#[unsafe(export_name = "host_exit")]
+pub extern "C" fn exit(status: i32) -> ! {
+    if link::print_stats() {
+        write_counter("{\"allocated_bytes\":", heap::allocated_bytes());
+        write_counter(",\"collections\":", heap::collections());
+        write_counter(",\"side_exits\":", heap::read(vm::SIDE_EXITS));
+        write(STANDARD_ERROR, b"}\n");
+    }
+    output::flush();
+    system!(exit(status))
+}
+
+fn write_counter(label: &str, mut count: u64) {
+    let mut digits = [0; 20];
+    let length = count.checked_ilog10().unwrap_or(0) as usize + 1;
+    for digit in digits[..length].iter_mut().rev() {
+        *digit = b'0' + (count % 10) as u8;
+        count /= 10;
+    }
+    write(STANDARD_ERROR, label.as_bytes());
+    write(STANDARD_ERROR, &digits[..length]);
+}
+
+#[cold]
+#[inline(never)]
+pub fn fail(reason: &str) -> ! {
+    write(STANDARD_ERROR, b"fatal error: ");
+    write(STANDARD_ERROR, reason.as_bytes());
+    write(STANDARD_ERROR, b"\n");
+    exit(FAILURE)
+}
+
+#[panic_handler]
+fn panic(_: &core::panic::PanicInfo) -> ! {
+    if heap::has_failed() { heap::out_of_memory() } else { fail("a fault in the runtime") }
+}

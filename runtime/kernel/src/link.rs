@@ -1,0 +1,41 @@
+//! Constants that the linker supplies, as imports from the module `link`. Branches on them fold.
+
+macro_rules! link_constant {
+    ($name:expr) => {{
+        #[link(wasm_import_module = "link")]
+        unsafe extern "C" {
+            #[link_name = $name]
+            safe fn constant() -> u32;
+        }
+        constant()
+    }};
+}
+
+/// The static interned string with this text, as a `Str`.
+macro_rules! atom {
+    ($text:literal) => {
+        $crate::string::Str(link_constant!(concat!("string:", $text)))
+    };
+}
+
+/// The address of a static object or symbol of the built-ins.
+macro_rules! builtin {
+    ($name:literal) => {
+        link_constant!(concat!("builtin:", $name))
+    };
+}
+
+#[inline(always)]
+pub fn is_wasi() -> bool {
+    link_constant!("is_wasi") != 0
+}
+
+#[inline(always)]
+pub fn stress_collector() -> bool {
+    link_constant!("stress_collector") != 0
+}
+
+#[inline(always)]
+pub fn print_stats() -> bool {
+    link_constant!("print_stats") != 0
+}
