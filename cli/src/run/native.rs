@@ -85,7 +85,8 @@ impl Executable {
             None if was_late => Status::TimedOut,
             None => Status::Crashed(exit.to_string()),
         };
-        Ok(Outcome { status, stdout, stderr, stats: report.map(|stats| Stats { peak_memory_bytes, ..stats }) })
+        let stats = exit.code().and(report).map(|stats| Stats { peak_memory_bytes, ..stats });
+        Ok(Outcome { status, stdout, stderr, stats })
     }
 }
 

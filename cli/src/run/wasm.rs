@@ -5,7 +5,7 @@ use crate::Error;
 use aotc_layout::vm;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use wasmtime::{Config, Engine, InstancePre, Linker, Store, Strategy, Trap, UpdateDeadline};
+use wasmtime::{Config, Engine, InstancePre, Linker, Store, Strategy, Trap, UpdateDeadline, WasmBacktrace};
 use wasmtime_wasi::p1::WasiP1Ctx;
 use wasmtime_wasi::p2::pipe::MemoryOutputPipe;
 use wasmtime_wasi::{I32Exit, WasiCtxBuilder};
@@ -34,6 +34,7 @@ impl Module {
             .strategy(if how.quick_start { Strategy::Winch } else { Strategy::Cranelift })
             .max_wasm_stack(stack_bytes)
             .async_stack_size(thread_stack_bytes)
+            .wasm_branch_hinting(true)
             .consume_fuel(how.stats)
             .epoch_interruption(how.timeout.is_some());
         let link = || -> wasmtime::Result<_> {
@@ -92,7 +93,7 @@ impl Module {
             Err(error) if error.downcast_ref() == Some(&Trap::Interrupt) => Status::TimedOut,
             Err(error) => match error.downcast_ref() {
                 Some(&I32Exit(code)) => Status::Exited(code),
-                None => Status::Crashed(format!("{error:#}")),
+                None => Status::Crashed(describe_trap(&error)),
             },
         };
 
@@ -101,6 +102,13 @@ impl Module {
             memory.zip(store.get_fuel().ok()).and_then(|(memory, fuel)| stats(memory.data(&store), u64::MAX - fuel));
         Ok(Outcome { status, stdout: stdout.contents().into(), stderr: stderr.contents().into(), stats })
     }
+}
+
+/// The cause first, then the functions that were running.
+fn describe_trap(error: &wasmtime::Error) -> String {
+    let frames = error.downcast_ref::<WasmBacktrace>().map_or(&[][..], WasmBacktrace::frames);
+    let names = frames.iter().map(|frame| format!("\n    at {}", frame.func_name().unwrap_or("<unnamed>")));
+    error.root_cause().to_string() + &names.collect::<String>()
 }
 
 fn stats(memory: &[u8], fuel: u64) -> Option<Stats> {
