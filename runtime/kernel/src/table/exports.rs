@@ -1,5 +1,7 @@
 //! Tables and weak cells, as the built-ins see them.
 
+use aotc_layout::cell::REGISTERED;
+
 use super::{MAX_CAPACITY, MIN_CAPACITY, Table, hash, normalize};
 use crate::heap::{self, Values};
 use crate::value::Value;
@@ -116,4 +118,10 @@ pub extern "C" fn weak_new(target: Value) -> Value {
 #[unsafe(no_mangle)]
 pub extern "C" fn weak_target(cell: Value) -> Value {
     Values(cell.address()).get(0)
+}
+
+/// CanBeHeldWeakly.
+#[unsafe(no_mangle)]
+pub extern "C" fn weak_accepts(value: Value) -> bool {
+    value.is_object() || value.is_symbol() && heap::read_u32(value.address()) & REGISTERED == 0
 }
