@@ -1,0 +1,68 @@
+//! Turns a JavaScript or TypeScript program, and the built-ins, into high SSA.
+//!
+//! `modules` finds and links the files, `scope` decides where each variable lives, `library` reads
+//! the built-ins' declarations, and `lower` builds the code of each function that can be reached.
+
+mod diagnostic;
+mod library;
+mod literal;
+mod lower;
+mod modules;
+mod output;
+mod parse;
+mod scope;
+mod ssa;
+
+pub use diagnostic::Diagnostic;
+
+use aotc_ir::high::Program;
+use library::Library;
+use modules::Modules;
+use output::Output;
+use oxc::allocator::Allocator;
+use scope::Scopes;
+use std::path::Path;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SourceType {
+    Module,
+    CommonJs,
+    Script,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// How to read the entry. Without it, aotc decides as Node does.
+    pub source_type: Option<SourceType>,
+}
+
+/// The parser and the walks over its tree recurse, as far as `parse` lets code nest.
+/// Only the pages that they touch cost memory.
+const STACK_BYTES: usize = 1 << 30;
+
+/// Compiles the program that starts at `entry`, with all that it imports.
+pub fn compile(entry: &Path, options: &Options) -> Result<Program, Vec<Diagnostic>> {
+    std::thread::scope(|threads| {
+        let builder = std::thread::Builder::new().name("frontend".into()).stack_size(STACK_BYTES);
+        match builder.spawn_scoped(threads, || compile_here(entry, options)) {
+            Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            Err(error) => {
+                let message = format!("cannot reserve a stack for the parser: {error}");
+                Err(vec![Diagnostic::in_file(&entry.to_string_lossy(), message)])
+            }
+        }
+    })
+}
+
+fn compile_here(entry: &Path, options: &Options) -> Result<Program, Vec<Diagnostic>> {
+    let allocator = Allocator::default();
+    let mut out = Output::default();
+    let mut scopes = Scopes::default();
+    let library = Library::read(&allocator, aotc_runtime::BUILTINS, &mut scopes, &mut out);
+    let Some(modules) = Modules::load(&allocator, entry, options, &mut scopes, &mut out) else {
+        return Err(out.errors);
+    };
+    scopes.resolve();
+    lower::program(&lower::Input { scopes, library, modules }, &mut out);
+    if out.errors.is_empty() { Ok(out.program) } else { Err(out.errors) }
+}

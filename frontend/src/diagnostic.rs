@@ -1,0 +1,66 @@
+//! Compile errors, as data for the caller to render.
+
+use oxc::diagnostics::OxcDiagnostic;
+use oxc::span::Span;
+use std::fmt;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Diagnostic {
+    pub message: String,
+    pub file: String,
+    /// Counted from one. Zero if the fault is in the file as a whole.
+    pub line: u32,
+    /// Counted from one, in characters.
+    pub column: u32,
+    /// The text of that line, without its ending.
+    pub source_line: String,
+    /// How many characters of the line are at fault.
+    pub length: u32,
+    pub notes: Vec<String>,
+    pub help: Option<String>,
+}
+
+impl Diagnostic {
+    pub(crate) fn in_file(file: &str, message: impl Into<String>) -> Diagnostic {
+        Diagnostic { message: message.into(), file: file.to_owned(), ..Diagnostic::default() }
+    }
+
+    pub(crate) fn at(file: &str, text: &str, span: Span, message: impl Into<String>) -> Diagnostic {
+        let start = text.floor_char_boundary(span.start as usize);
+        let line_start = text[..start].rfind('\n').map_or(0, |newline| newline + 1);
+        let line_end = text[start..].find(['\r', '\n']).map_or(text.len(), |length| start + length);
+        let end = text.floor_char_boundary(span.end as usize).clamp(start, line_end);
+        Diagnostic {
+            line: text[..start].matches('\n').count() as u32 + 1,
+            column: text[line_start..start].chars().count() as u32 + 1,
+            source_line: text[line_start..line_end].to_owned(),
+            length: text[start..end].chars().count().max(1) as u32,
+            ..Diagnostic::in_file(file, message)
+        }
+    }
+
+    pub(crate) fn syntax(file: &str, text: &str, error: &OxcDiagnostic) -> Diagnostic {
+        let labels = &error.labels;
+        let label = labels.iter().find(|label| label.primary()).or(labels.iter().last());
+        let span = label.map_or(Span::default(), |label| Span::sized(label.offset(), label.len()));
+        Diagnostic {
+            notes: error.note.iter().map(ToString::to_string).collect(),
+            help: error.help.as_ref().map(ToString::to_string),
+            ..Diagnostic::at(file, text, span, format!("SyntaxError: {}", error.message))
+        }
+    }
+
+    pub(crate) fn with_help(self, help: impl Into<String>) -> Diagnostic {
+        Diagnostic { help: Some(help.into()), ..self }
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    /// The place and the message, on one line.
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.line {
+            0 => write!(f, "{}: {}", self.file, self.message),
+            line => write!(f, "{}:{line}:{}: {}", self.file, self.column, self.message),
+        }
+    }
+}

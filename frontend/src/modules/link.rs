@@ -1,0 +1,254 @@
+//! Resolves each import to the variable or namespace that it stands for, as ResolveExport does.
+
+use super::{Loader, ModuleId, commonjs};
+use crate::scope::{DEFAULT_EXPORT, VarId};
+use crate::{SourceType, parse};
+use aotc_ir::high::Key;
+use indexmap::{IndexMap, IndexSet};
+use oxc::ast::ast::{Declaration, ExportDefaultDeclarationKind, ImportDeclarationSpecifier, Statement};
+use oxc::span::{GetSpan, Span};
+use rustc_hash::FxHashSet;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Binding {
+    Variable(VarId),
+    Namespace(ModuleId),
+}
+
+#[derive(Clone)]
+pub struct Resolved {
+    pub binding: Binding,
+    /// The modules that declare it and pass it on. They all run if it is used.
+    pub through: Vec<ModuleId>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Export<'a> {
+    Direct(Binding),
+    From(ModuleId, &'a str),
+}
+
+/// An import, or a re-export, that must resolve.
+pub struct Import<'a> {
+    importer: ModuleId,
+    var: Option<VarId>,
+    source: Export<'a>,
+    specifier: &'a str,
+    span: Span,
+}
+
+enum Failure {
+    Missing,
+    Ambiguous,
+}
+
+impl<'a> Loader<'_, 'a> {
+    pub(super) fn read_declarations(&mut self, id: ModuleId) {
+        let module = &self.modules.all[id];
+        let scope = self.scopes.functions[module.function].scope;
+        let first_import = self.imported.len();
+        // Each is the exported name, and then the local one.
+        let mut locals: Vec<(&'a str, &'a str)> = Vec::new();
+        for statement in &module.syntax.body {
+            let Some(declaration) = statement.as_module_declaration() else { continue };
+            let source = declaration.source();
+            let target = source.and_then(|source| self.find_import(id, &source.value, source.span));
+            let specifier = source.map_or("", |source| source.value.as_str());
+            let mut import =
+                |var, source, span| self.imported.push(Import { importer: id, var, source, specifier, span });
+            let module = &mut self.modules.all[id];
+            match (statement, target) {
+                (Statement::ImportDeclaration(it), _) if it.phase.is_some() => {
+                    self.out.error(module.file, it.span, "`import source` and `import defer` are not supported");
+                }
+                (Statement::ImportDeclaration(it), Some(target)) => {
+                    if it.specifiers.as_ref().is_none_or(|specifiers| specifiers.is_empty()) {
+                        self.required.push(target);
+                    }
+                    for specifier in it.specifiers.iter().flatten() {
+                        use ImportDeclarationSpecifier::{
+                            ImportDefaultSpecifier, ImportNamespaceSpecifier, ImportSpecifier,
+                        };
+                        let source = match specifier {
+                            ImportSpecifier(it) => Export::From(target, it.imported.name().as_str()),
+                            ImportDefaultSpecifier(_) => Export::From(target, "default"),
+                            ImportNamespaceSpecifier(_) => {
+                                self.namespaces.push(target);
+                                Export::Direct(Binding::Namespace(target))
+                            }
+                        };
+                        import(self.scopes.declared(scope, &specifier.local().name), source, specifier.span());
+                    }
+                }
+                (Statement::ExportFromDeclaration(it), Some(target)) => {
+                    for specifier in &it.specifiers {
+                        let source = Export::From(target, specifier.local.name().as_str());
+                        module.exports.insert(specifier.exported.name().as_str(), source);
+                        import(None, source, specifier.span);
+                    }
+                }
+                (Statement::ExportAllDeclaration(it), Some(target)) => match &it.exported {
+                    Some(name) => {
+                        self.namespaces.push(target);
+                        module.exports.insert(name.name().as_str(), Export::Direct(Binding::Namespace(target)));
+                    }
+                    None => module.stars.push(target),
+                },
+                (Statement::ExportNamedDeclaration(it), _) => {
+                    locals
+                        .extend(it.specifiers.iter().map(|it| (it.exported.name().as_str(), it.local.name().as_str())));
+                }
+                (Statement::ExportDeclaration(it), _) => {
+                    let ids = match &it.declaration {
+                        Declaration::VariableDeclaration(it) => {
+                            it.declarations.iter().flat_map(|it| it.id.get_binding_identifiers()).collect()
+                        }
+                        other => Vec::from_iter(other.id()),
+                    };
+                    locals.extend(ids.iter().map(|id| (id.name.as_str(), id.name.as_str())));
+                }
+                (Statement::ExportDefaultDeclaration(it), _) => {
+                    let id = match &it.declaration {
+                        ExportDefaultDeclarationKind::FunctionDeclaration(it) => it.id.as_ref(),
+                        ExportDefaultDeclarationKind::ClassDeclaration(it) => it.id.as_ref(),
+                        _ => None,
+                    };
+                    locals.push(("default", id.map_or(DEFAULT_EXPORT, |id| id.name.as_str())));
+                }
+                _ => {}
+            }
+        }
+        let imports: IndexMap<_, _> = self.imported[first_import..].iter().map(|it| (it.var, it.source)).collect();
+        for (exported, local) in locals {
+            let Some(var) = self.scopes.declared(scope, local) else { continue };
+            let export = imports.get(&Some(var)).copied().unwrap_or(Export::Direct(Binding::Variable(var)));
+            self.modules.all[id].exports.insert(exported, export);
+        }
+    }
+
+    pub(super) fn link(&mut self) {
+        for id in self.modules.all.keys() {
+            let module = &self.modules.all[id];
+            let all = &self.modules.all;
+            let required: Vec<_> =
+                module.loads.values().filter(|&&it| all[it].source_type == SourceType::Module).collect();
+            let waits = id != ModuleId::ENTRY && self.scopes.functions[module.function].is_async;
+            self.modules.has_dynamic_order |= waits || !required.is_empty();
+            self.namespaces.extend(required);
+        }
+        for &id in &self.required {
+            self.modules.all[id].is_optional = false;
+        }
+        for import in std::mem::take(&mut self.imported) {
+            match (self.follow(import.source, &mut FxHashSet::default()), import.source) {
+                (Ok(resolved), _) => self.modules.bindings.extend(import.var.map(|var| (var, resolved))),
+                (Err(failure), Export::From(_, name)) => self.report(&import, name, failure),
+                (Err(_), Export::Direct(_)) => {}
+            }
+        }
+        for id in std::mem::take(&mut self.namespaces) {
+            if self.modules.all[id].namespace.is_none() {
+                let mut names: Vec<_> = self.exported_names(id).into_iter().collect();
+                names.sort_by(|a, b| a.encode_utf16().cmp(b.encode_utf16()));
+                let resolve = |name| Some((name, self.resolve_export(id, name, &mut FxHashSet::default()).ok()?));
+                self.modules.all[id].namespace = Some(names.into_iter().filter_map(resolve).collect());
+            }
+        }
+    }
+
+    fn report(&mut self, import: &Import, name: &str, failure: Failure) {
+        let file = self.modules.all[import.importer].file;
+        let fault = match failure {
+            // It may be a type. If it is used as a value, that is reported there.
+            Failure::Missing if parse::is_typescript(&self.out.program.files[file as usize].name) => return,
+            Failure::Missing => "does not provide an export named",
+            Failure::Ambiguous => "contains conflicting star exports for name",
+        };
+        let message = format!("SyntaxError: The requested module '{}' {fault} '{name}'", import.specifier);
+        self.out.error(file, import.span, message);
+    }
+
+    fn follow(&mut self, export: Export<'a>, seen: &mut FxHashSet<(ModuleId, &'a str)>) -> Result<Resolved, Failure> {
+        match export {
+            Export::From(module, name) => self.resolve_export(module, name, seen),
+            Export::Direct(binding) => {
+                if let Binding::Variable(var) = binding {
+                    self.scopes.vars[var].is_exported = true;
+                }
+                Ok(Resolved { binding, through: Vec::new() })
+            }
+        }
+    }
+
+    fn resolve_export(
+        &mut self,
+        id: ModuleId,
+        name: &'a str,
+        seen: &mut FxHashSet<(ModuleId, &'a str)>,
+    ) -> Result<Resolved, Failure> {
+        if !seen.insert((id, name)) {
+            return Err(Failure::Missing);
+        }
+        let module = &self.modules.all[id];
+        let mut resolved = if module.source_type != SourceType::Module {
+            // Any property of CommonJS may be imported by name, since the search for their names is not complete.
+            let is_closed = module.is_json || module.host_object.is_some();
+            if is_closed && !self.exported_names(id).contains(name) {
+                return Err(Failure::Missing);
+            }
+            let module = &mut self.modules.all[id];
+            let var = *module.snapshots.entry(name).or_insert_with(|| self.scopes.add_export(module.function, name));
+            Resolved { binding: Binding::Variable(var), through: Vec::new() }
+        } else if let Some(&export) = module.exports.get(name) {
+            self.follow(export, seen)?
+        } else {
+            let mut found: Option<Resolved> = None;
+            for star in if name == "default" { Vec::new() } else { module.stars.clone() } {
+                if self.modules.all[star].source_type != SourceType::Module && !self.exported_names(star).contains(name)
+                {
+                    continue;
+                }
+                match (self.resolve_export(star, name, seen), &found) {
+                    (Ok(this), Some(that)) if this.binding != that.binding => return Err(Failure::Ambiguous),
+                    (Ok(this), None) => found = Some(this),
+                    (Err(Failure::Ambiguous), _) => return Err(Failure::Ambiguous),
+                    _ => {}
+                }
+            }
+            found.ok_or(Failure::Missing)?
+        };
+        resolved.through.push(id);
+        Ok(resolved)
+    }
+
+    /// Every name that the module might export. Some may prove ambiguous.
+    fn exported_names(&self, id: ModuleId) -> IndexSet<&'a str> {
+        let mut names = IndexSet::new();
+        let mut modules = IndexSet::from([id]);
+        let mut next = 0;
+        while let Some(&id) = modules.get_index(next) {
+            next += 1;
+            let module = &self.modules.all[id];
+            names.extend(module.exports.keys());
+            modules.extend(&module.stars);
+            if module.source_type != SourceType::Module {
+                names.insert("default");
+            }
+            if let Some(aotc_ir::high::StaticCell::Object(object)) =
+                module.host_object.map(|it| &self.out.program.cells[it])
+            {
+                for &(key, _) in &object.properties {
+                    if let Key::String(text) = key {
+                        names.insert(self.allocator.alloc_str(&self.out.program.strings.text(text)));
+                    }
+                }
+            } else if module.source_type == SourceType::CommonJs && !module.is_json {
+                let exports = commonjs::exports(module.syntax);
+                names.insert("module.exports");
+                names.extend(exports.names);
+                modules.extend(exports.passed_on.iter().filter_map(|specifier| module.loads.get(specifier)));
+            }
+        }
+        names
+    }
+}

@@ -1,0 +1,176 @@
+//! Turns one file into a JavaScript syntax tree that has no early errors.
+
+use crate::{Diagnostic, SourceType};
+use aotc_ir::high::Type;
+use oxc::allocator::Allocator;
+use oxc::ast::ast::{AssignmentTarget, BindingPattern, Expression, FormalParameter, Program, Statement, TSType};
+use oxc::ast_visit::{Visit, walk};
+use oxc::diagnostics::Diagnostics;
+use oxc::parser::Parser;
+use oxc::semantic::SemanticBuilder;
+use oxc::span::{self, GetSpan, Span};
+use oxc::transformer::{JsxOptions, TransformOptions, Transformer};
+use rustc_hash::FxHashMap;
+use std::path::Path;
+
+/// How deep a syntax tree may be.
+const MAX_DEPTH: u32 = 20_000;
+/// Checked before parsing, which recurses too. Brackets in strings and comments count, so it is generous.
+const MAX_OPEN_BRACKETS: u32 = 100_000;
+const TOO_DEEP: &str = "this code is nested too deeply";
+
+pub struct Parsed<'a> {
+    pub program: &'a Program<'a>,
+    pub source_type: SourceType,
+    /// The likely type of each annotated parameter, by where it starts.
+    pub hints: FxHashMap<u32, Type>,
+}
+
+pub fn read(path: &Path, name: &str) -> Result<String, Diagnostic> {
+    let bytes =
+        std::fs::read(path).map_err(|error| Diagnostic::in_file(name, format!("cannot read {name}: {error}")))?;
+    let mut text = String::from_utf8(bytes).map_err(|error| {
+        let offset = error.utf8_error().valid_up_to() as u32;
+        let text = String::from_utf8_lossy(error.as_bytes());
+        Diagnostic::at(name, &text, Span::sized(offset, 1), "this file is not valid UTF-8")
+            .with_help("save it as UTF-8")
+    })?;
+    if text.starts_with('\u{FEFF}') {
+        text.remove(0);
+    }
+    Ok(text)
+}
+
+pub fn is_typescript(name: &str) -> bool {
+    [".ts", ".mts", ".cts"].iter().any(|extension| name.ends_with(extension))
+}
+
+/// Without a source type it is CommonJS, unless only a module could hold it.
+pub fn parse<'a>(
+    allocator: &'a Allocator,
+    name: &str,
+    text: &'a str,
+    source_type: Option<SourceType>,
+) -> Result<Parsed<'a>, Vec<Diagnostic>> {
+    let mut open = 0u32;
+    for (offset, byte) in text.bytes().enumerate() {
+        match byte {
+            b'(' | b'[' | b'{' if open == MAX_OPEN_BRACKETS => {
+                return Err(vec![Diagnostic::at(name, text, Span::sized(offset as u32, 1), TOO_DEEP)]);
+            }
+            b'(' | b'[' | b'{' => open += 1,
+            b')' | b']' | b'}' => open = open.saturating_sub(1),
+            _ => {}
+        }
+    }
+    if let Some(source_type) = source_type {
+        return parse_as(allocator, name, text, source_type, false);
+    }
+    parse_as(allocator, name, text, SourceType::CommonJs, true).or_else(|as_commonjs| {
+        parse_as(allocator, name, text, SourceType::Module, false).map_err(|as_module| {
+            // The reading that gets further is the one that was meant.
+            let place = |errors: &[Diagnostic]| errors.first().map(|error| (error.line, error.column));
+            if place(&as_commonjs) > place(&as_module) { as_commonjs } else { as_module }
+        })
+    })
+}
+
+/// With `is_guess`, the syntax of a module fails with no errors.
+fn parse_as<'a>(
+    allocator: &'a Allocator,
+    name: &str,
+    text: &'a str,
+    source_type: SourceType,
+    is_guess: bool,
+) -> Result<Parsed<'a>, Vec<Diagnostic>> {
+    let check = |diagnostics: &Diagnostics| {
+        let errors: Vec<_> = diagnostics.errors().map(|error| Diagnostic::syntax(name, text, error)).collect();
+        if errors.is_empty() { Ok(()) } else { Err(errors) }
+    };
+    let syntax = match source_type {
+        SourceType::Module => span::SourceType::mjs(),
+        SourceType::CommonJs => span::SourceType::cjs(),
+        SourceType::Script => span::SourceType::script(),
+    };
+    let parsed = Parser::new(allocator, text, syntax.with_typescript(is_typescript(name))).parse();
+    if is_guess && parsed.module_record.has_module_syntax {
+        return Err(Vec::new());
+    }
+    check(&parsed.diagnostics)?;
+    let program = allocator.alloc(parsed.program);
+
+    let mut survey = Survey::default();
+    survey.visit_program(program);
+    if let Some(span) = survey.too_deep {
+        return Err(vec![Diagnostic::at(name, text, span, TOO_DEEP)]);
+    }
+    let builder = SemanticBuilder::new().with_check_syntax_error(true).with_enum_eval(is_typescript(name));
+    let checked = builder.build(program);
+    check(&checked.diagnostics)?;
+    if is_typescript(name) {
+        let scoping = checked.semantic.into_scoping();
+        let mut options = TransformOptions { jsx: JsxOptions::disable(), ..TransformOptions::default() };
+        // As in Node, a module is run even if nothing that is imported from it is used.
+        options.typescript.only_remove_type_imports = true;
+        let transformer = Transformer::new(allocator, Path::new(name), &options);
+        check(&transformer.build_with_scoping(scoping, program).diagnostics)?;
+    }
+    Ok(Parsed { program, source_type, hints: survey.hints })
+}
+
+/// Measures the depth of a tree, and notes annotations before they are stripped.
+#[derive(Default)]
+struct Survey {
+    depth: u32,
+    too_deep: Option<Span>,
+    hints: FxHashMap<u32, Type>,
+}
+
+impl Survey {
+    fn descend(&mut self, node: &impl GetSpan, walk: impl FnOnce(&mut Survey)) {
+        if self.depth == MAX_DEPTH {
+            self.too_deep.get_or_insert(node.span());
+            return;
+        }
+        self.depth += 1;
+        walk(self);
+        self.depth -= 1;
+    }
+}
+
+impl<'a> Visit<'a> for Survey {
+    fn visit_expression(&mut self, it: &Expression<'a>) {
+        self.descend(it, |this| walk::walk_expression(this, it));
+    }
+
+    fn visit_statement(&mut self, it: &Statement<'a>) {
+        self.descend(it, |this| walk::walk_statement(this, it));
+    }
+
+    fn visit_binding_pattern(&mut self, it: &BindingPattern<'a>) {
+        self.descend(it, |this| walk::walk_binding_pattern(this, it));
+    }
+
+    fn visit_assignment_target(&mut self, it: &AssignmentTarget<'a>) {
+        self.descend(it, |this| walk::walk_assignment_target(this, it));
+    }
+
+    fn visit_ts_type(&mut self, it: &TSType<'a>) {
+        self.descend(it, |this| walk::walk_ts_type(this, it));
+    }
+
+    fn visit_formal_parameter(&mut self, it: &FormalParameter<'a>) {
+        let hint = match it.type_annotation.as_ref().map(|annotation| &annotation.type_annotation) {
+            _ if it.optional || it.initializer.is_some() => None,
+            Some(TSType::TSNumberKeyword(_)) => Some(Type::NUMBER),
+            Some(TSType::TSStringKeyword(_)) => Some(Type::STRING),
+            Some(TSType::TSBooleanKeyword(_)) => Some(Type::BOOL),
+            Some(TSType::TSBigIntKeyword(_)) => Some(Type::BIGINT),
+            Some(TSType::TSArrayType(_) | TSType::TSTupleType(_)) => Some(Type::ARRAY),
+            Some(TSType::TSFunctionType(_)) => Some(Type::FUNCTION),
+            _ => None,
+        };
+        self.hints.extend(hint.map(|hint| (it.span.start, hint)));
+        walk::walk_formal_parameter(self, it);
+    }
+}
