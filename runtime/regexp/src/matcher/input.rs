@@ -7,14 +7,39 @@ use crate::program::{GUARD_END, GUARD_WIDE, Program, header, mode};
 pub trait Unit: Copy + Into<u32> {
     /// Whether it can exceed Latin-1.
     const WIDE: bool;
+
+    /// The first place of a code unit.
+    fn position(units: &[Self], unit: u32) -> Option<usize>;
 }
 
 impl Unit for u8 {
     const WIDE: bool = false;
+
+    /// Tests eight bytes at a time.
+    #[inline]
+    fn position(units: &[u8], unit: u32) -> Option<usize> {
+        const ONES: u64 = u64::MAX / 255;
+        let byte = u8::try_from(unit).ok()?;
+        let (words, rest) = units.as_chunks::<8>();
+        for (index, word) in words.iter().enumerate() {
+            let differences = u64::from_le_bytes(*word) ^ (ONES * u64::from(byte));
+            // The lowest bit that this sets lies in the first zero byte.
+            let zeros = differences.wrapping_sub(ONES) & !differences & (ONES << 7);
+            if zeros != 0 {
+                return Some(8 * index + zeros.trailing_zeros() as usize / 8);
+            }
+        }
+        rest.iter().position(|&other| other == byte).map(|index| 8 * words.len() + index)
+    }
 }
 
 impl Unit for u16 {
     const WIDE: bool = true;
+
+    #[inline]
+    fn position(units: &[u16], unit: u32) -> Option<usize> {
+        units.iter().position(|&other| u32::from(other) == unit)
+    }
 }
 
 pub fn join_pair(lead: u32, trail: u32) -> Option<u32> {
@@ -75,7 +100,7 @@ impl<U: Unit> Input<'_, U> {
         let rest = self.units.get(start..)?;
         let (guard, first) = (self.program.offset(header::START_GUARD), self.program.word(header::START_UNIT));
         if first != u32::MAX {
-            return rest.iter().position(|&unit| unit.into() == first).map(|skipped| start + skipped);
+            return U::position(rest, first).map(|skipped| start + skipped);
         }
         match rest.iter().position(|&unit| self.program.bit(guard, unit.into().min(GUARD_WIDE))) {
             Some(skipped) => Some(start + skipped),

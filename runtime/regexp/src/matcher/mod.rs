@@ -82,8 +82,7 @@ impl Matcher {
             return Ok(None);
         }
         self.stack.clear();
-        self.registers.clear();
-        self.registers.resize(program.offset(header::REGISTER_COUNT), UNSET);
+        self.reset_registers(program);
         while let Some(candidate) = if once { Some(start) } else { input.next_candidate(start) } {
             if !(unicode && input.pair_around(candidate).is_some())
                 && let Some(end) = self.attempt(input, candidate)?
@@ -99,10 +98,24 @@ impl Matcher {
         Ok(None)
     }
 
+    /// Only captures are read before they are written, and the whole match's is not.
+    #[inline(always)]
+    fn reset_registers(&mut self, program: Program) {
+        let count = program.offset(header::REGISTER_COUNT);
+        if self.registers.len() < count {
+            self.registers.resize(count, UNSET);
+        }
+        for register in &mut self.registers[2..2 * program.capture_count()] {
+            // SAFETY: it is a reference. The write is volatile to keep these few stores from becoming a bulk fill,
+            // which on Wasm is a call into the host.
+            unsafe { core::ptr::write_volatile(register, UNSET) };
+        }
+    }
+
     #[inline(always)]
     fn register(&mut self, register: u32) -> &mut u32 {
         debug_assert!((register as usize) < self.registers.len());
-        // SAFETY: `search` made as many registers as the program's header asks for, and the program names no others.
+        // SAFETY: there are as many registers as the program's header asks for, and the program names no others.
         unsafe { self.registers.get_unchecked_mut(register as usize) }
     }
 

@@ -1,0 +1,126 @@
+// The String constructor, and the coercions that the methods of strings share.
+
+const StringPrototype = $object(ObjectPrototype, "String", "");
+
+const StringConstructor = $constructor("String", 1, StringPrototype, function (value: unknown): string | JsObject {
+  const text = $argumentCount() === 0 ? "" : value;
+  if (new.target === undefined) return typeof text === "symbol" ? symbolDescriptiveString(text) : toString(text);
+  const data = toString(text);
+  return new JsString(getPrototypeFromConstructor(new.target, StringPrototype), data);
+});
+$define(globalObject, { String: StringConstructor });
+
+$define(StringConstructor, {
+  /**
+   * @length 1
+   * @variant stringFromCharCode
+   */
+  fromCharCode(...codes: unknown[]): string {
+    if (codes.length === 1) return stringFromCharCode(toNumber(codes[0]));
+    const units: i32[] = [];
+    for (let i = 0; i < codes.length; i++) $push(units, toNumber(codes[i]) & 0xffff);
+    return checkedText(text_from_code_points(units));
+  },
+
+  /** @length 1 */
+  fromCodePoint(...codes: unknown[]): string {
+    const points: i32[] = [];
+    for (let i = 0; i < codes.length; i++) {
+      const point = toNumber(codes[i]);
+      if ((point | 0) !== point || point < 0 || point > 0x10ffff) throwRangeError(`Invalid code point ${point}`);
+      $push(points, point | 0);
+    }
+    return checkedText(text_from_code_points(points));
+  },
+
+  raw(template: unknown, ...substitutions: unknown[]): string {
+    const literals = toObject(toObject(template).raw);
+    const count = lengthOfArrayLike(literals);
+    let result = "";
+    for (let i = 0; i < count; i++) {
+      result += toString(literals[i]);
+      if (i + 1 < count && i < substitutions.length) result += toString(substitutions[i]);
+    }
+    return result;
+  },
+});
+
+$define(StringPrototype, {
+  /** @inline */
+  toString(): string {
+    return typeof this === "string" ? this : unwrapString(this, "toString");
+  },
+
+  /** @inline */
+  valueOf(): string {
+    return typeof this === "string" ? this : unwrapString(this, "valueOf");
+  },
+});
+
+/** @inline */
+function stringFromCharCode(code: number): string {
+  return text_from_unit(code & 0xffff);
+}
+
+function unwrapString(value: unknown, method: string): string {
+  if (!(value instanceof JsString)) throwTypeError(`String.prototype.${method} requires that 'this' be a String`);
+  return value.$stringData;
+}
+
+/** @inline */
+function requireTextReceiver(value: unknown, method: string): void {
+  if (value === undefined || value === null) throwNullishTextReceiver(method);
+}
+
+function throwNullishTextReceiver(method: string): never {
+  throwTypeError(`String.prototype.${method} called on null or undefined`);
+}
+
+/**
+ * RequireObjectCoercible and ToString.
+ * @inline
+ */
+function thisText(value: unknown, method: string): string {
+  return $likely(typeof value === "string") ? (value as string) : coerceTextReceiver(value, method);
+}
+
+function coerceTextReceiver(value: unknown, method: string): string {
+  requireTextReceiver(value, method);
+  return toString(value);
+}
+
+/** Beyond the length of any string, and small enough that adding a length cannot overflow. */
+const FAR_INDEX = 0x40000000;
+
+/**
+ * ToIntegerOrInfinity, but any two results beyond every string may be the same. `undefined` gives `fallback`.
+ * @inline
+ */
+function textIndex(value: unknown, fallback: i32): i32 {
+  if (typeof value === "number" && (value | 0) === value) return value | 0;
+  if (value === undefined) return fallback;
+  return saturateTextIndex($likely(typeof value === "number") ? (value as number) : toNumber(value));
+}
+
+function saturateTextIndex(index: number): i32 {
+  return index > FAR_INDEX ? FAR_INDEX : index < -FAR_INDEX ? -FAR_INDEX : index | 0;
+}
+
+/** @inline */
+function clampTextIndex(index: i32, length: i32): i32 {
+  return index < 0 ? 0 : index > length ? length : index;
+}
+
+/**
+ * A negative index counts from the end.
+ * @inline
+ */
+function relativeTextIndex(index: i32, length: i32): i32 {
+  return clampTextIndex(index < 0 ? (index + length) | 0 : index, length);
+}
+
+/** @inline */
+function checkedText(text: string | Hole): string {
+  if ($isHole(text)) throwRangeError("Invalid string length");
+  return text;
+}

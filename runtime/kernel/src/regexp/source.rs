@@ -1,0 +1,83 @@
+//! The text of patterns: compiling it at run time, and escaping it. Only `regexp_compile` links the parser.
+
+use alloc::vec::Vec;
+
+use aotc_regexp::Flags;
+
+use crate::heap::Bytes;
+use crate::string::{Builder, Str};
+use crate::text::{characters, is_space};
+use crate::value::Value;
+
+/// The bits of the flags, or -1.
+#[unsafe(no_mangle)]
+pub extern "C" fn regexp_parse_flags(flags: Value) -> i32 {
+    Flags::parse(flags.as_string().units().iter().map(u32::from)).map_or(-1, |flags| flags.0.into())
+}
+
+/// The program, or the reason for a `SyntaxError` as a string.
+#[unsafe(no_mangle)]
+pub extern "C" fn regexp_compile(source: Value, flags: u32) -> Value {
+    let pattern: Vec<u16> = source.as_string().units().iter().collect();
+    match aotc_regexp::compile_with(&pattern, Flags(flags as u8)) {
+        Ok(program) => Bytes::from_slice(&program).value(),
+        Err(error) => Str::from_ascii(error.message()).value(),
+    }
+}
+
+/// ECMA-262 EscapeRegExpPattern, for a pattern that is not empty.
+#[unsafe(no_mangle)]
+pub extern "C" fn regexp_escape_source(source: Value) -> Value {
+    let mut result = Builder::new();
+    let (mut escaped, mut in_class) = (false, false);
+    for unit in source.as_string().units().iter() {
+        let spelling = match unit {
+            0x0A => Some("n"),
+            0x0D => Some("r"),
+            0x2028 => Some("u2028"),
+            0x2029 => Some("u2029"),
+            0x2F if !in_class => Some("/"),
+            _ => None,
+        };
+        match spelling {
+            Some(spelling) => {
+                result.push_ascii(if escaped { "" } else { "\\" });
+                result.push_ascii(spelling);
+            }
+            None => result.push(unit),
+        }
+        if !escaped && (unit == u16::from(b'[') || unit == u16::from(b']')) {
+            in_class = unit == u16::from(b'[');
+        }
+        escaped = !escaped && unit == u16::from(b'\\');
+    }
+    result.finish_value()
+}
+
+/// `RegExp.escape`.
+#[unsafe(no_mangle)]
+pub extern "C" fn regexp_escape(text: Value) -> Value {
+    let mut result = Builder::new();
+    for (index, decoded) in characters(text.as_string().units()).enumerate() {
+        let c = decoded.map_or_else(u32::from, u32::from);
+        let byte = c.min(255) as u8;
+        if b"^$\\.*+?()[]{}|/".contains(&byte) {
+            result.push_latin1(&[b'\\', byte]);
+        } else if let 9..=13 = byte {
+            result.push_latin1(&[b'\\', b"tnvfr"[usize::from(byte - 9)]]);
+        } else if (index == 0 && byte.is_ascii_alphanumeric())
+            || b",-=<>#&!%:;@~'`\"".contains(&byte)
+            || u16::try_from(c).is_ok_and(is_space)
+            || decoded.is_err()
+        {
+            let (prefix, digits) = if c < 256 { ("\\x", 2) } else { ("\\u", 4) };
+            result.push_ascii(prefix);
+            (0..digits)
+                .rev()
+                .for_each(|digit| result.push(b"0123456789abcdef"[(c as usize >> (4 * digit)) & 15].into()));
+        } else {
+            result.push_code_point(c);
+        }
+    }
+    result.finish_value()
+}

@@ -1,0 +1,60 @@
+//! Unicode's default case conversion, by `core`'s tables, with a short cut for ASCII.
+
+use alloc::string::String;
+
+use super::characters;
+use crate::string::{Builder, Str, Units};
+use crate::value::Value;
+
+/// For ASCII text, flips the case of the 26 letters from `first` on.
+#[inline(always)]
+fn convert_ascii(text: Str, first: u8) -> Option<Value> {
+    let Units::Latin1(bytes) = text.units() else { return None };
+    let changes = |byte: u8| byte.wrapping_sub(first) < 26;
+    if !bytes.is_ascii() {
+        return None;
+    }
+    if !bytes.iter().any(|&byte| changes(byte)) {
+        return Some(text.value());
+    }
+    if let [byte] = bytes {
+        return Some(Str::from_unit((byte ^ 32).into()).value());
+    }
+    let (result, converted) = Str::new_latin1(text.len());
+    for (to, &from) in converted.iter_mut().zip(bytes) {
+        *to = from ^ u8::from(changes(from)) << 5;
+    }
+    Some(result.value())
+}
+
+/// Converts each stretch between unpaired surrogates. Those are neither cased nor case-ignorable, so the context
+/// that decides a final sigma never reaches across one.
+fn convert(text: Str, convert: fn(&str) -> String) -> Value {
+    let mut result = Builder::with_capacity(text.len() as usize);
+    let mut stretch = String::new();
+    let flush = |result: &mut Builder, stretch: &mut String| {
+        convert(stretch).chars().for_each(|c| result.push_code_point(c.into()));
+        stretch.clear();
+    };
+    for decoded in characters(text.units()) {
+        match decoded {
+            Ok(c) => stretch.push(c),
+            Err(surrogate) => {
+                flush(&mut result, &mut stretch);
+                result.push(surrogate);
+            }
+        }
+    }
+    flush(&mut result, &mut stretch);
+    result.finish_value()
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn text_to_lower_case(text: Value) -> Value {
+    convert_ascii(text.as_string(), b'A').unwrap_or_else(|| convert(text.as_string(), str::to_lowercase))
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn text_to_upper_case(text: Value) -> Value {
+    convert_ascii(text.as_string(), b'a').unwrap_or_else(|| convert(text.as_string(), str::to_uppercase))
+}
