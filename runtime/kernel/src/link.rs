@@ -39,3 +39,8 @@ pub fn stress_collector() -> bool {
 pub fn print_stats() -> bool {
     link_constant!("print_stats") != 0
 }
+
+#[inline(always)]
+pub fn has_bigint() -> bool {
+    link_constant!("has_bigint") != 0
+}

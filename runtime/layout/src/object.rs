@@ -11,8 +11,8 @@ use crate::cell::KIND_MASK;
 pub const PROTOTYPE: u32 = 4;
 /// A `VALUES` cell, or `vm::EMPTY_VALUES`. In dictionary mode, the kernel's table.
 pub const OVERFLOW: u32 = 8;
-/// A cell whose `length` is the capacity for dense elements: zero for `vm::EMPTY_VALUES`, sparse
-/// and exotic objects. Any value in it but the hole is an own data property, and an array has holes
+/// A cell whose `length` is the capacity for dense elements, which may be `vm::EMPTY_VALUES`. Sparse
+/// and exotic elements are holes here. Any value in it but the hole is an own data property, and an array has holes
 /// from its length on. Such a value may be overwritten in place if the header is exactly `VALUES`.
 pub const ELEMENTS: u32 = 12;
 pub const SLOTS: u32 = 16;

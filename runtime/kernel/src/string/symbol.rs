@@ -1,6 +1,6 @@
 //! Symbols. Like interned strings they never move, so a property key is one fixed address.
 
-use aotc_layout::cell::{PRIVATE, SYMBOL_BYTES, SYMBOL_DESCRIPTION, SYMBOL_HASH, kind};
+use aotc_layout::cell::{PRIVATE, REGISTERED, SYMBOL_BYTES, SYMBOL_DESCRIPTION, SYMBOL_HASH, kind};
 
 use crate::heap;
 use crate::value::Value;
@@ -14,4 +14,27 @@ pub extern "C" fn symbol_new(description: Value, private: bool) -> Value {
     heap::write_u32(symbol + SYMBOL_HASH, mixed ^ mixed >> 15);
     heap::store_value(symbol + SYMBOL_DESCRIPTION, description);
     Value::symbol(symbol)
+}
+
+/// For `Symbol.for`, which keeps the registry.
+#[unsafe(no_mangle)]
+pub extern "C" fn symbol_new_registered(description: Value) -> Value {
+    let symbol = symbol_new(description, false);
+    heap::write_u32(symbol.address(), u32::from(kind::SYMBOL) | REGISTERED);
+    symbol
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn symbol_description(symbol: Value) -> Value {
+    heap::read_value(symbol.address() + SYMBOL_DESCRIPTION)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn symbol_is_private(symbol: Value) -> bool {
+    heap::read_u32(symbol.address()) & PRIVATE != 0
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn symbol_is_registered(symbol: Value) -> bool {
+    heap::read_u32(symbol.address()) & REGISTERED != 0
 }

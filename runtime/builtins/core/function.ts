@@ -1,0 +1,117 @@
+// `Function` and its prototype.
+
+const FunctionPrototype = $function("", function (): void {});
+
+const FunctionConstructor = $constructor("Function", 1, FunctionPrototype, function (): never {
+  throwNoCodeFromText();
+});
+$define(globalObject, { Function: FunctionConstructor });
+
+/** On a bound function, for `instanceof`. */
+const boundTarget = $privateSymbol("[[BoundTargetFunction]]");
+
+const functionHasInstance = $function("[Symbol.hasInstance]", function (this: unknown, value: unknown): boolean {
+  return ordinaryHasInstance(this, value);
+});
+
+/** %ThrowTypeError%. */
+const restrictedPropertyThrower = $function("", function (): never {
+  throwRestrictedProperty();
+});
+
+$define(FunctionPrototype, {
+  get arguments(): unknown {
+    return readRestrictedProperty(this);
+  },
+  set arguments(_value: unknown) {
+    readRestrictedProperty(this);
+  },
+  get caller(): unknown {
+    return readRestrictedProperty(this);
+  },
+  set caller(_value: unknown) {
+    readRestrictedProperty(this);
+  },
+  /** @inline */
+  apply(receiver: unknown, args: unknown): unknown {
+    const callee = requireCallable(this);
+    return args === undefined || args === null
+      ? $call(callee, receiver)
+      : $apply(callee, receiver, createListFromArrayLike(args));
+  },
+  bind(receiver: unknown, ...leading: unknown[]): JsFunction {
+    if (!$isCallable(this)) throwTypeError("Bind must be called on a function");
+    const prototype = getPrototypeOf(this);
+    const bound = boundFunctionCreate(this, receiver, leading);
+    const length = hasOwnProperty(this, "length") ? this.length : 0;
+    const remaining = typeof length === "number" ? toIntegerOrInfinity(length) - leading.length : 0;
+    const name = this.name;
+    function_initialize(
+      bound,
+      typeof name === "string" ? "bound " + name : "bound ",
+      remaining > 0 ? $compact(remaining) : 0,
+    );
+    object_append(bound, boundTarget, this, PLAIN);
+    object_set_prototype(bound, prototype);
+    return bound;
+  },
+  /** @inline */
+  call(receiver: unknown, ...args: unknown[]): unknown {
+    return $apply(this, receiver, args);
+  },
+  toString(): string {
+    if (!$isCallable(this)) throwTypeError("Function.prototype.toString requires that 'this' be a Function");
+    const source = function_source(this);
+    return $isHole(source) ? "function " + function_initial_name(this) + "() { [native code] }" : source;
+  },
+  [symbolHasInstance]: $frozen(functionHasInstance),
+});
+
+function throwRestrictedProperty(): never {
+  throwTypeError(
+    "'caller', 'callee', and 'arguments' properties may not be accessed on strict mode functions or the arguments objects for calls to them",
+  );
+}
+
+/** An ordinary function in sloppy code has a `caller` and `arguments`, which here are always `null`. */
+function readRestrictedProperty(callable: unknown): null {
+  if (!$hasKind(callable, "Constructor") || function_is_strict(callable as JsFunction)) throwRestrictedProperty();
+  return null;
+}
+
+function boundFunctionCreate(target: JsFunction, receiver: unknown, leading: unknown[]): JsFunction {
+  if (!$isConstructor(target)) {
+    return ((...args: unknown[]): unknown =>
+      $apply(target, receiver, joinLists(leading, args))) as unknown as JsFunction;
+  }
+  return $constructorClosure(function (...args: unknown[]): unknown {
+    const all = joinLists(leading, args);
+    if (new.target === undefined) return $apply(target, receiver, all);
+    return $constructWith(target, (new.target as unknown) === $callee() ? target : new.target, all);
+  });
+}
+
+function joinLists(first: unknown[], second: unknown[]): unknown[] {
+  if (first.length === 0) return second;
+  const list: unknown[] = [];
+  for (let index = 0; index < first.length; index++) $push(list, first[index]);
+  for (let index = 0; index < second.length; index++) $push(list, second[index]);
+  return list;
+}
+
+/** The name of a function that is defined under this key. */
+function functionName(key: Key): string {
+  if (typeof key !== "symbol") return toString(key);
+  const description = symbol_description(key);
+  if (description === undefined) return "";
+  return symbol_is_private(key) ? description : "[" + description + "]";
+}
+
+function setFunctionName(callable: JsObject, key: Key, prefix?: string): void {
+  defineData(
+    callable,
+    "name",
+    prefix === undefined ? functionName(key) : prefix + " " + functionName(key),
+    CONFIGURABLE,
+  );
+}

@@ -1,0 +1,43 @@
+// The global object, and the start and end of a program.
+
+const ObjectPrototype = $object(null);
+const globalObject = $object(ObjectPrototype);
+
+$define(globalObject, {
+  globalThis: globalObject,
+  Infinity: $frozen(Infinity),
+  NaN: $frozen(NaN),
+  undefined: $frozen(undefined),
+  eval(source: unknown): unknown {
+    if (typeof source === "string") throwNoCodeFromText();
+    return source;
+  },
+});
+
+/** What the program exits with if it runs to its end. */
+let exitStatus: i32 = 0;
+
+function main(): void {
+  try {
+    $program();
+    runJobs();
+  } catch (thrown) {
+    host_write(2, "Uncaught ");
+    host_write(2, describe(thrown));
+    host_write(2, "\n");
+    exitStatus = 1;
+  }
+  host_exit(exitStatus);
+}
+
+function getGlobal(key: i32, cache: i32, required: boolean): unknown {
+  const value = inline_object_get_named(globalObject, key, cache);
+  return $isHole(value) || (value === undefined && required) ? getGlobalSlowly(key, value) : value;
+}
+
+function getGlobalSlowly(key: i32, found: unknown): unknown {
+  if ($isHole(found)) return finishGetNamed(globalObject, key);
+  const name = object_key_at(key) as string;
+  if (!hasProperty(globalObject, name)) throwReferenceError(name + " is not defined");
+  return undefined;
+}
