@@ -65,7 +65,7 @@ function finishAssignment(status: i32, receiver: unknown, key: unknown, value: u
     const converted = toPropertyKey(key);
     return finishAssignment(inline_object_set_keyed(receiver, converted, value), receiver, converted, value, strict);
   }
-  const outcome = finishSet(status, key as Key, value, receiver);
+  const outcome = status === STATUS_NULLISH ? status : finishSet(status, key as Key, value, receiver);
   if (outcome === STATUS_DONE) return;
   if (strict || outcome === STATUS_NULLISH || (typeof key === "symbol" && symbol_is_private(key))) {
     throwTypeError(whyNotAssigned(outcome, receiver, describeKey(key)));

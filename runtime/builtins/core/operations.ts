@@ -5,13 +5,13 @@ const MAX_LIST_LENGTH = 0x4000000;
 
 /** @inline */
 function getMethod(value: unknown, key: Key): JsFunction | undefined {
-  const method = (value as JsObject)[key];
+  const method = (value as Indexable)[key];
   return method === undefined || method === null ? undefined : requireCallable(method);
 }
 
 /** @inline */
 function invoke0(value: unknown, key: Key): unknown {
-  return $call(requireCallable((value as JsObject)[key]), value);
+  return $call(requireCallable((value as Indexable)[key]), value);
 }
 
 /** @inline */

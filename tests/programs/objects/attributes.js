@@ -1,4 +1,5 @@
 // Defining, sealing and freezing, and the errors of strict code.
+"use strict";
 const show = (...values) =>
   console.log(values.map((v) => (typeof v === "object" ? JSON.stringify(v) : String(v))).join(" "));
 function attempt(action) {

@@ -1,4 +1,5 @@
 // Every site sees a change to the objects and prototypes that it has met before.
+"use strict";
 const show = (...values) =>
   console.log(values.map((v) => (typeof v === "object" ? JSON.stringify(v) : String(v))).join(" "));
 function attempt(action) {

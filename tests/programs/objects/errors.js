@@ -1,4 +1,5 @@
 // The error constructors and what their objects hold.
+"use strict";
 const show = (...values) =>
   console.log(values.map((v) => (typeof v === "object" ? JSON.stringify(v) : String(v))).join(" "));
 function attempt(action) {

@@ -1,4 +1,5 @@
 // Operators and conversions over every pair of types.
+"use strict";
 const show = (...values) =>
   console.log(values.map((v) => (typeof v === "object" ? JSON.stringify(v) : String(v))).join(" "));
 function attempt(action) {

@@ -1,4 +1,5 @@
 // Keys keep their order through layouts, dictionaries and sparse elements.
+"use strict";
 const show = (...values) =>
   console.log(values.map((v) => (typeof v === "object" ? JSON.stringify(v) : String(v))).join(" "));
 

@@ -1,4 +1,5 @@
 // Each trap runs when it should, and its answer is held to the target.
+"use strict";
 const show = (...values) =>
   console.log(values.map((v) => (typeof v === "object" ? JSON.stringify(v) : String(v))).join(" "));
 function attempt(action) {

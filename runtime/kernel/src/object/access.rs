@@ -247,6 +247,9 @@ fn store_named(receiver: Value, name: Name, site: Site, value: Value) -> Status 
             return Status::Done;
         } else if let Some(status) = store_by_table(object, name, false, site, value) {
             return status;
+        } else if name == Name::length() && object.is_plain_array() && value.is_int() && value.as_int() >= 0 {
+            object.set_length(value.address());
+            return Status::Done;
         }
     }
     search_to_store(receiver, Key::Name(name), value, Growth::Named)
