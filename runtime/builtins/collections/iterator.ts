@@ -47,12 +47,12 @@ const setEntryStep = $function("", function (this: unknown): unknown {
 });
 
 const mapIteratorNext = $function("next", function (this: unknown): JsObject {
-  if (!(this instanceof JsMapIterator)) throwWrongCollection("Map Iterator.prototype.next", this);
+  if (!(this instanceof JsMapIterator)) throwIncompatibleReceiver("Map Iterator.prototype.next", this);
   return iterResultOf($call(this.$nativeStep, this));
 });
 
 const setIteratorNext = $function("next", function (this: unknown): JsObject {
-  if (!(this instanceof JsSetIterator)) throwWrongCollection("Set Iterator.prototype.next", this);
+  if (!(this instanceof JsSetIterator)) throwIncompatibleReceiver("Set Iterator.prototype.next", this);
   return iterResultOf($call(this.$nativeStep, this));
 });
 

@@ -8,7 +8,7 @@ declare class JsMap extends Slots {
 
 /** @inline */
 function mapTable(receiver: unknown, method: string): Cell {
-  if (!(receiver instanceof JsMap)) throwWrongCollection(method, receiver);
+  if (!(receiver instanceof JsMap)) throwIncompatibleReceiver(method, receiver);
   return receiver.$table;
 }
 
@@ -24,7 +24,7 @@ $define(globalObject, { Map: MapConstructor });
 $define(MapConstructor, {
   groupBy(items: unknown, callback: unknown): JsObject {
     if (items === undefined || items === null) throwTypeError("Map.groupBy called on null or undefined");
-    const keyOf = collectionCallback(callback);
+    const keyOf = requireCallable(callback);
     const groups = table_new();
     forEachOf(items, (value: unknown, index: unknown): void => {
       const key = $call(keyOf, undefined, value, index);
@@ -75,7 +75,7 @@ $define(MapPrototype, {
   /** @inline */
   forEach(callback: unknown, receiver?: unknown): void {
     const table = mapTable(this, "Map.prototype.forEach");
-    const visit = collectionCallback(callback);
+    const visit = requireCallable(callback);
     for (let cursor = table_next(table, 0); cursor >= 0; cursor = table_next(table, cursor + 1)) {
       $call(visit, receiver, table_value(table, cursor), table_key(table, cursor), this);
     }
@@ -99,7 +99,7 @@ $define(MapPrototype, {
   },
 
   getOrInsertComputed(key: unknown, callback: unknown): unknown {
-    return entryOrCompute(mapTable(this, "Map.prototype.getOrInsertComputed"), key, collectionCallback(callback));
+    return entryOrCompute(mapTable(this, "Map.prototype.getOrInsertComputed"), key, requireCallable(callback));
   },
 
   [symbolToStringTag]: $readonly("Map"),

@@ -14,8 +14,8 @@ function getSetRecord(value: unknown): SetRecord {
   const size = $math("trunc", toNumber(value.size));
   if (size !== size) throwTypeError("The .size property must not be NaN");
   if (size < 0) throwRangeError("The .size property must not be negative");
-  const has = collectionCallback(value.has);
-  return new SetRecord(null, value, size, has, collectionCallback(value.keys));
+  const has = requireCallable(value.has);
+  return new SetRecord(null, value, size, has, requireCallable(value.keys));
 }
 
 /** @inline */

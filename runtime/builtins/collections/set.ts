@@ -8,7 +8,7 @@ declare class JsSet extends Slots {
 
 /** @inline */
 function setTable(receiver: unknown, method: string): Cell {
-  if (!(receiver instanceof JsSet)) throwWrongCollection(method, receiver);
+  if (!(receiver instanceof JsSet)) throwIncompatibleReceiver(method, receiver);
   return receiver.$table;
 }
 
@@ -59,7 +59,7 @@ $define(SetPrototype, {
   /** @inline */
   forEach(callback: unknown, receiver?: unknown): void {
     const table = setTable(this, "Set.prototype.forEach");
-    const visit = collectionCallback(callback);
+    const visit = requireCallable(callback);
     for (let cursor = table_next(table, 0); cursor >= 0; cursor = table_next(table, cursor + 1)) {
       const value = table_key(table, cursor);
       $call(visit, receiver, value, value, this);

@@ -1,18 +1,8 @@
 // What the four keyed collections have in common.
 
-function throwWrongCollection(method: string, receiver: unknown): never {
-  throwTypeError(`Method ${method} called on incompatible receiver ${describe(receiver)}`);
-}
-
 function collectionPrototype(newTarget: unknown, fallback: JsObject, name: string): JsObject {
   if (newTarget === undefined) throwTypeError(`Constructor ${name} requires 'new'`);
   return getPrototypeFromConstructor(newTarget as JsFunction, fallback);
-}
-
-/** @inline */
-function collectionCallback(callback: unknown): JsFunction {
-  if (!$isCallable(callback)) throwNotCallable(describe(callback));
-  return callback;
 }
 
 /** @inline */
@@ -45,7 +35,7 @@ function entryOrCompute(table: Cell, key: unknown, compute: JsFunction): unknown
 
 /** AddEntriesFromIterable, with the collection's own `set`. */
 function addEntriesToCollection(collection: JsObject, iterable: unknown): void {
-  const set = collectionCallback(collection.set);
+  const set = requireCallable(collection.set);
   forEachOf(iterable, (entry: unknown): void => {
     if (!$isObject(entry)) throwTypeError(`Iterator value ${describe(entry)} is not an entry object`);
     $call(set, collection, entry[0], entry[1]);
@@ -53,7 +43,7 @@ function addEntriesToCollection(collection: JsObject, iterable: unknown): void {
 }
 
 function addValuesToCollection(collection: JsObject, iterable: unknown): void {
-  const add = collectionCallback(collection.add);
+  const add = requireCallable(collection.add);
   forEachOf(iterable, (value: unknown): void => {
     $call(add, collection, value);
   });

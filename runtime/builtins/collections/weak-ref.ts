@@ -34,7 +34,7 @@ const WeakRefConstructor = $constructor("WeakRef", 1, WeakRefPrototype, function
 
 $define(WeakRefPrototype, {
   deref(): unknown {
-    if (!(this instanceof JsWeakRef)) throwWrongCollection("WeakRef.prototype.deref", this);
+    if (!(this instanceof JsWeakRef)) throwIncompatibleReceiver("WeakRef.prototype.deref", this);
     const target = weak_target(this.$weakTarget);
     if ($isHole(target)) return undefined;
     keepDuringJob(target);
@@ -83,7 +83,7 @@ function cleanUpRegistry(registry: JsFinalizationRegistry): void {
 }
 
 function thisRegistry(receiver: unknown, method: string): JsFinalizationRegistry {
-  if (!(receiver instanceof JsFinalizationRegistry)) throwWrongCollection(method, receiver);
+  if (!(receiver instanceof JsFinalizationRegistry)) throwIncompatibleReceiver(method, receiver);
   return receiver;
 }
 

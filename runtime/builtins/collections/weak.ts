@@ -14,13 +14,13 @@ declare class JsWeakSet extends Slots {
 
 /** @inline */
 function weakMapTable(receiver: unknown, method: string): Cell {
-  if (!(receiver instanceof JsWeakMap)) throwWrongCollection(method, receiver);
+  if (!(receiver instanceof JsWeakMap)) throwIncompatibleReceiver(method, receiver);
   return receiver.$table;
 }
 
 /** @inline */
 function weakSetTable(receiver: unknown, method: string): Cell {
-  if (!(receiver instanceof JsWeakSet)) throwWrongCollection(method, receiver);
+  if (!(receiver instanceof JsWeakSet)) throwIncompatibleReceiver(method, receiver);
   return receiver.$table;
 }
 
@@ -64,7 +64,7 @@ $define(WeakMapPrototype, {
 
   getOrInsertComputed(key: unknown, callback: unknown): unknown {
     const table = weakMapTable(this, "WeakMap.prototype.getOrInsertComputed");
-    return entryOrCompute(table, weakMapKey(key), collectionCallback(callback));
+    return entryOrCompute(table, weakMapKey(key), requireCallable(callback));
   },
 
   [symbolToStringTag]: $readonly("WeakMap"),
