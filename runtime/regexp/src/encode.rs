@@ -6,7 +6,7 @@ use crate::guard::{Guard, guards};
 use crate::inst::{Code, Inst};
 use crate::program::{header, mode, op};
 use crate::set::CharSet;
-use crate::tree::{Assertion, Tree};
+use crate::tree::{Assertion, Tree, UNBOUNDED};
 use crate::{Error, case};
 
 /// Offsets must fit beside an opcode.
@@ -46,12 +46,23 @@ pub fn encode(tree: &Tree, code: &Code) -> Result<Vec<u8>, Error> {
         encoder.table(name_table(tree)),
         encoder.guard(0),
         start.single().unwrap_or(u32::MAX),
+        leading_run(tree, code).map_or(0, |set| encoder.set(set)),
     ];
     let words = [&head[..], &encoder.code, &encoder.tables].concat();
     if 4 * words.len() > MAX_BYTES {
         return Err(Error::TooLarge);
     }
     Ok(words.iter().flat_map(|word| word.to_le_bytes()).collect())
+}
+
+/// The run at the start of the code, unless what follows could depend on where it began.
+fn leading_run<'a>(tree: &Tree, code: &'a Code) -> Option<&'a CharSet> {
+    let opens_capture =
+        |inst: &&Inst| matches!(inst, Inst::SavePosition(register) if *register < 2 * tree.capture_count);
+    let Inst::Run { set, max: UNBOUNDED, .. } = code.insts.iter().find(|inst| !opens_capture(inst))? else {
+        return None;
+    };
+    (!code.insts.iter().any(|inst| matches!(inst, Inst::Backreference { .. }))).then_some(set)
 }
 
 fn flag(condition: bool, bit: u32) -> u32 {

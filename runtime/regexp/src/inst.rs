@@ -112,7 +112,7 @@ impl Emitter<'_> {
             Node::Assert(assertion) => self.push(Inst::Assert(*assertion)),
             Node::Sequence(terms) if backward => terms.iter().rev().for_each(|term| self.node(term)),
             Node::Sequence(terms) => terms.iter().for_each(|term| self.node(term)),
-            Node::Alternatives(choices) => self.alternatives(choices),
+            Node::Alternatives(choices) => self.alternatives(&choices.iter().collect::<Vec<_>>()),
             Node::Capture(group, body) => {
                 self.push(Inst::SavePosition(2 * group + u32::from(backward)));
                 self.node(body);
@@ -151,7 +151,7 @@ impl Emitter<'_> {
         }
     }
 
-    fn alternatives(&mut self, choices: &[Node]) {
+    fn alternatives(&mut self, choices: &[&Node]) {
         let Some((last, others)) = choices.split_last() else { return };
         let mut exits = Vec::new();
         for choice in others {
@@ -183,8 +183,38 @@ impl Emitter<'_> {
             _ if (min, max) == (1, 1) => self.node(&repeat.body),
             Some(set) if greedy || min == max => self.push(Inst::Run { set, min, max }),
             Some(set) if max == UNBOUNDED => self.lazy_run(set, min),
-            _ => self.general_loop(repeat, min, max),
+            _ => match self.split_choices(repeat) {
+                Some((set, others)) => self.loop_around_run(set, &others, min),
+                None => self.general_loop(repeat, min, max),
+            },
         }
+    }
+
+    /// For a greedy `(?:S|B)*` or `+` where no `B` can start with a member of the set `S`: those two parts.
+    fn split_choices<'n>(&self, repeat: &'n Repeat) -> Option<(&'n CharSet, Vec<&'n Node>)> {
+        let Repeat { body: Node::Alternatives(choices), min: 0 | 1, max: UNBOUNDED, greedy: true, captures } = repeat
+        else {
+            return None;
+        };
+        let index = choices.iter().position(|choice| matches!(choice, Node::Set(_)))?;
+        let Node::Set(set) = &choices[index] else { return None };
+        let others: Vec<&Node> = choices[..index].iter().chain(&choices[index + 1..]).collect();
+        let separate = others.iter().all(|other| other.starts_outside(set));
+        (separate && captures.is_empty() && !self.backward).then_some((set, others))
+    }
+
+    /// `(?:S|B)*` as `S*(?:BS*)*`, which tries the same ends in the same order with no choice for each character.
+    fn loop_around_run(&mut self, set: &CharSet, others: &[&Node], min: u32) {
+        if min == 1 {
+            self.push(Inst::Fork { first: self.here() + 1, second: self.here() + 4 });
+            self.push(Inst::Set { set: set.clone(), backward: false });
+        }
+        let head = self.here();
+        self.push(Inst::Run { set: set.clone(), min: 0, max: UNBOUNDED });
+        let fork = self.reserve();
+        self.alternatives(others);
+        self.push(Inst::Jump(head));
+        self.code.insts[fork] = Inst::Fork { first: fork + 1, second: self.here() };
     }
 
     fn lazy_run(&mut self, set: CharSet, min: u32) {

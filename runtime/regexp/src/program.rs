@@ -22,7 +22,10 @@ pub mod header {
     pub const START_GUARD: usize = 16;
     /// The Latin-1 character that every match starts with, or `u32::MAX`.
     pub const START_UNIT: usize = 20;
-    pub const SIZE: usize = 24;
+    /// The set of an unbounded run that every match starts with, or 0. When an attempt fails, so would any that starts
+    /// further along that run, as it could only try fewer of the same ends.
+    pub const START_RUN: usize = 24;
+    pub const SIZE: usize = 28;
     /// In the word of flags: a match can only begin at the start of the input.
     pub const ANCHORED: u32 = 1 << 8;
 }

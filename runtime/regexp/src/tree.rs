@@ -98,6 +98,18 @@ impl Node {
         }
     }
 
+    /// Whether every forward match is known to begin with a character outside the set.
+    pub fn starts_outside(&self, set: &CharSet) -> bool {
+        match self {
+            Node::Char(c) => !set.contains(*c),
+            Node::Set(own) => !own.ranges().iter().any(|&(first, last)| set.overlaps(first, last)),
+            Node::Sequence(terms) => terms.first().is_some_and(|first| first.starts_outside(set)),
+            Node::Alternatives(choices) => choices.iter().all(|choice| choice.starts_outside(set)),
+            Node::Repeat(repeat) => repeat.min > 0 && repeat.body.starts_outside(set),
+            _ => false,
+        }
+    }
+
     /// Whether a match is known to begin at the start of the input.
     pub fn is_anchored(&self) -> bool {
         match self {

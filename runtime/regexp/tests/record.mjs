@@ -21,6 +21,8 @@ const matches = [
   [r`\p{Basic_Emoji}+`, "v", "©\ufe0f😀"], [r`[\w--[a-c]]+`, "v", "abdE"], [r`[\p{L}&&\p{ASCII}]+`, "v", "éab"],
   [r`[\q{abc|ab|}x]c`, "v", "abc"], [r`[\q{AB|cd}--\q{ab}]`, "iv", "abCD"], [r`(?<=[\q{ab|b}])c`, "v", "abc"],
   [r`b`, "y", "ab"], [r`b`, "y", "ab", 1], [r`^b`, "g", "bb", 1], [r`$`, "g", "ab", 2], [r`(?:){1000000000}a`, "", "a"],
+  [r`"(?:[^"\\]|\\.)*"`, "", r`"a\"b"c"`], [r`(?:ab|[^a]|a)+c`, "", "babacb"], [r`(\w+)@`, "", "ab cd@"],
+  [r`(\w+)-\1`, "", "abc-bc"], [r`\d*$`, "", "12a"], [r`(?:[bc]|ab?)+b`, "", "xabcab"],
   [r`a{99999999999}`, "", "aa"], [r`(?:a?){3,5}b`, "", "ab"], ["(".repeat(200) + "a" + ")".repeat(200), "", "a"],
 ];
 const errors = {

@@ -108,6 +108,16 @@ impl<U: Unit> Input<'_, U> {
         }
     }
 
+    /// Where to look next when no match begins at `position`.
+    #[inline(always)]
+    pub fn after_failure(self, mut position: usize) -> usize {
+        let set = self.program.offset(header::START_RUN);
+        while set != 0 && self.at(position).is_some_and(|c| c < 256 && self.program.bit(set, c)) {
+            position += 1;
+        }
+        position + 1
+    }
+
     /// Passes over `min` to `max` members of a set. Gives the positions after the fewest and after the most.
     #[inline(always)]
     pub fn run(self, set: usize, mode: u32, min: usize, max: usize, start: usize) -> Option<(usize, usize)> {

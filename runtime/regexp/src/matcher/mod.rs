@@ -93,7 +93,7 @@ impl Matcher {
             if once {
                 break;
             }
-            start = candidate + 1;
+            start = input.after_failure(candidate);
         }
         Ok(None)
     }
