@@ -1,0 +1,71 @@
+//! The functions of `Math` that are no machine instruction. The last bit of a result may differ from V8's.
+
+use crate::global::Global;
+use crate::host;
+
+macro_rules! from_libm {
+    ($($export:ident = $function:ident,)*) => {$(
+        #[unsafe(no_mangle)]
+        pub extern "C" fn $export(x: f64) -> f64 {
+            libm::$function(x)
+        }
+    )*};
+}
+
+from_libm! {
+    math_acos = acos, math_asin = asin, math_asinh = asinh, math_atan = atan,
+    math_atanh = atanh, math_cbrt = cbrt, math_cos = cos, math_cosh = cosh, math_expm1 = expm1,
+    math_log = log, math_log1p = log1p, math_log2 = log2, math_log10 = log10, math_sin = sin, math_sinh = sinh,
+    math_tan = tan, math_tanh = tanh,
+}
+
+/// `libm` gives a number for some arguments far below the domain.
+#[unsafe(no_mangle)]
+pub extern "C" fn math_acosh(x: f64) -> f64 {
+    if x < 1.0 { f64::NAN } else { libm::acosh(x) }
+}
+
+/// `libm` is one bit off `Math.E`, which programs notice.
+#[unsafe(no_mangle)]
+pub extern "C" fn math_exp(x: f64) -> f64 {
+    if x == 1.0 { core::f64::consts::E } else { libm::exp(x) }
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn math_atan2(y: f64, x: f64) -> f64 {
+    libm::atan2(y, x)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn math_f16round(x: f64) -> f64 {
+    const FIRST_TO_OVERFLOW: f64 = 65520.0;
+    const MIN_NORMAL: f64 = 1.0 / 16384.0;
+    if x.abs() >= FIRST_TO_OVERFLOW {
+        return f64::INFINITY.copysign(x);
+    }
+    // Beside a number 2^42 times greater, a double keeps just the ten bits of fraction that binary16 has.
+    let binade = f64::from_bits(x.to_bits() & f64::INFINITY.to_bits()).max(MIN_NORMAL);
+    let anchor = binade * (1_u64 << 42) as f64;
+    (x.abs() + anchor - anchor).copysign(x)
+}
+
+/// The state of xorshift128+, which is all zeros only until it is seeded.
+static RANDOM: Global<[u64; 2]> = Global::new([0; 2]);
+
+#[cold]
+fn seed() -> [u64; 2] {
+    let mut bytes = [0; 16];
+    host::random(&mut bytes);
+    let bits = u128::from_le_bytes(bytes);
+    [bits as u64 | 1, (bits >> 64) as u64]
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn math_random() -> f64 {
+    let state = RANDOM.get();
+    let [mut mixed, kept] = if state[0] | state[1] == 0 { seed() } else { state };
+    mixed ^= mixed << 23;
+    mixed ^= mixed >> 17 ^ kept ^ kept >> 26;
+    RANDOM.set([kept, mixed]);
+    (mixed.wrapping_add(kept) >> 11) as i64 as f64 / super::MAX_EXACT as f64
+}
