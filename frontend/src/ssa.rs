@@ -24,6 +24,7 @@ pub enum Local {
 struct BlockState {
     /// Each is a block and the index of its edge.
     incoming: SmallVec<[(Block, u8); 2]>,
+    throws: bool,
     is_open: bool,
     /// While it is open: what each of its parameters stands for.
     waiting: Vec<Local>,
@@ -87,8 +88,14 @@ impl Builder {
         self.body[self.current].cold = self.current != Block::ENTRY;
     }
 
-    pub fn append(&mut self, op: Op, args: &[Value], ty: Type, origin: Origin) -> Value {
-        self.body.append(self.current, op, args, ty, origin)
+    /// An instruction whose exception is caught must be the only one in its block that may throw.
+    pub fn append(&mut self, inst: Value, throws: bool, is_caught: bool) {
+        if throws && is_caught && self.states[self.current].throws {
+            let next = self.block();
+            self.fall_into(next);
+        }
+        self.states[self.current].throws |= throws;
+        self.body[self.current].insts.push(inst);
     }
 
     /// Ends the block. What follows is dead until another is entered.

@@ -125,9 +125,9 @@ impl<'a> Reader<'_, 'a> {
         let mut classes = IndexMap::new();
         self.each_statement(|this, statement| match statement {
             Statement::TSTypeAliasDeclaration(it) => {
-                drop(this.library.types.insert(it.id.name.as_str(), Some(&it.type_annotation)))
+                this.library.types.insert(it.id.name.as_str(), Some(&it.type_annotation));
             }
-            Statement::TSInterfaceDeclaration(it) => drop(this.library.types.insert(it.id.name.as_str(), None)),
+            Statement::TSInterfaceDeclaration(it) => _ = this.library.types.insert(it.id.name.as_str(), None),
             Statement::ClassDeclaration(it) => {
                 let name = it.name().map_or("", |name| name.as_str());
                 let kind = this.tags(it.span, "@kind").next().map(|kind| this.kind_named(kind, it.span));

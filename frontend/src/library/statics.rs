@@ -229,6 +229,10 @@ impl<'a> Reader<'_, 'a> {
     }
 
     fn define(&mut self, target: CellId, it: &'a ObjectProperty<'a>, attributes: u8) -> Option<()> {
+        if it.kind == PropertyKind::Init && attributes == PLAIN && it.key.is_specific_id("__proto__") {
+            self.out.object_mut(target)?.prototype = as_cell(self.evaluate(&it.value, ""));
+            return Some(());
+        }
         let key = match self.out.key_text(&it.key) {
             Some(text) => Constant::String(text),
             None => self.evaluate(it.key.as_expression()?, ""),

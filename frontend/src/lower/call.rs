@@ -4,7 +4,7 @@ use super::Lower;
 use super::object::Item;
 use super::place::Place;
 use crate::literal::text_of;
-use crate::scope::node;
+use crate::scope::{Node, node};
 use aotc_ir::Value;
 use aotc_ir::high::{Constant, Op, Type};
 use oxc::ast::ast::{Argument, CallExpression, Expression, NewExpression, TaggedTemplateExpression};
@@ -118,7 +118,24 @@ impl<'a> Lower<'_, 'a> {
         }
         let arguments = self.arguments(&it.arguments);
         self.origin = origin;
-        self.invoke(function, this, arguments, &describe(&it.callee, 0))
+        self.unless_compiled_ahead(node(it), function, |lower| {
+            lower.invoke(function, this, arguments, &describe(&it.callee, 0))
+        })
+    }
+
+    /// Makes a call, unless it is one of the real `Function` with constant text.
+    fn unless_compiled_ahead(&mut self, site: Node, callee: Value, call: impl FnOnce(&mut Self) -> Value) -> Value {
+        let Some(generated) = self.modules.generated.get(&site) else { return call(self) };
+        let constructor = self.builtin("FunctionConstructor");
+        let is_real = self.strict_equal(callee, constructor);
+        let create = |this: &mut Self| match generated {
+            Ok(function) => this.closure(*function, None),
+            Err(message) => {
+                this.throw_error("throwSyntaxError", message);
+                this.undefined()
+            }
+        };
+        self.select(is_real, create, call)
     }
 
     pub(super) fn invoke(&mut self, function: Value, this: Value, arguments: Arguments, text: &str) -> Value {
@@ -140,7 +157,9 @@ impl<'a> Lower<'_, 'a> {
         let callee = self.expression(&it.callee);
         let arguments = self.arguments(&it.arguments);
         self.at(it.span);
-        self.construct(callee, callee, arguments, &describe(&it.callee, 0))
+        self.unless_compiled_ahead(node(it), callee, |this| {
+            this.construct(callee, callee, arguments, &describe(&it.callee, 0))
+        })
     }
 
     pub(super) fn construct(&mut self, callee: Value, new_target: Value, arguments: Arguments, text: &str) -> Value {

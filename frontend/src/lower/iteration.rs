@@ -125,7 +125,7 @@ impl<'a> Lower<'_, 'a> {
             }),
             None => self.try_catch(|this| this.close(it), |_, _| {}),
         }
-        self.emit(Op::Throw, &[error]);
+        self.throw(error);
         self.b.enter(after);
     }
 
@@ -143,15 +143,14 @@ impl<'a> Lower<'_, 'a> {
         body: &'a Statement<'a>,
         labels: &[&'a str],
     ) {
-        self.in_scope(self.scopes.scope_of[&it], &[], |this| {
-            match left {
-                ForStatementLeft::VariableDeclaration(it) if it.kind.is_using() => this.variables(it),
-                ForStatementLeft::VariableDeclaration(it) => {
-                    this.bind_with_default(&it.declarations[0].id, None, value)
-                }
-                _ => this.assign(left.to_assignment_target(), value),
+        self.in_scope(self.scopes.scope_of[&it], &[], |this| match left {
+            ForStatementLeft::VariableDeclaration(it) => {
+                this.declare_for(it, Some(value), &mut |this| this.loop_body(body, labels))
             }
-            this.loop_body(body, labels);
+            _ => {
+                this.assign(left.to_assignment_target(), value);
+                this.loop_body(body, labels);
+            }
         });
     }
 

@@ -17,6 +17,7 @@ mod operator;
 mod pattern;
 mod place;
 mod statement;
+mod using;
 mod variable;
 
 use crate::library::{Item, Library};
@@ -165,12 +166,14 @@ impl Lower<'_, '_> {
 
     fn emit(&mut self, op: Op, args: &[Value]) -> Value {
         let ty = self.result_type(op);
-        let value = self.b.append(op, args, ty, self.origin);
+        let value = self.b.body.add_node(op, args, ty, self.origin);
+        let throws = self.out.program.effects(&self.b.body, value).throws;
+        self.b.append(value, throws, self.handler.is_some());
         let never_returns = op == Op::Throw || ty.is_none() && matches!(op, Op::CallRoutine(_) | Op::CallKernel(_));
         if never_returns {
             self.b.mark_cold();
         }
-        if let Some(handler) = self.handler.filter(|_| self.out.program.effects(&self.b.body, value).throws) {
+        if let Some(handler) = self.handler.filter(|_| throws) {
             let next = self.b.block();
             self.b.end(Terminator::catch(next, handler));
             self.b.enter(next);

@@ -65,7 +65,8 @@ pub(super) fn plan(input: &Input, out: &mut Output, made: &mut Made) -> FuncId {
 impl<'l, 'a> Lower<'l, 'a> {
     /// Each module is one file, and they come after the built-ins.
     pub(super) fn current_module(&self) -> Option<ModuleId> {
-        self.origin.file.checked_sub(self.library.files).map(|index| ModuleId::new(index as usize))
+        let index = self.origin.file.checked_sub(self.library.files)? as usize;
+        (index < self.modules.all.len()).then(|| ModuleId::new(index))
     }
 
     fn module_state(&mut self, state: State, id: ModuleId) -> StaticVariable {

@@ -14,7 +14,14 @@ use oxc::span::GetSpan;
 
 impl<'a> Lower<'_, 'a> {
     pub(super) fn statements(&mut self, statements: &'a [Statement<'a>]) {
-        statements.iter().for_each(|statement| self.statement(statement));
+        for (index, statement) in statements.iter().enumerate() {
+            match statement {
+                Statement::VariableDeclaration(it) if it.kind.is_using() => {
+                    return self.declare_for(it, None, &mut |this| this.statements(&statements[index + 1..]));
+                }
+                _ => self.statement(statement),
+            }
+        }
     }
 
     pub(super) fn block(&mut self, it: &'a BlockStatement<'a>) {
@@ -95,9 +102,6 @@ impl<'a> Lower<'_, 'a> {
     }
 
     pub(super) fn variables(&mut self, it: &'a VariableDeclaration<'a>) {
-        if it.kind.is_using() {
-            self.unsupported(it.span, "the `using` declaration");
-        }
         for declarator in &it.declarations {
             match &declarator.init {
                 Some(init) => self.bind_expression(&declarator.id, init),
@@ -157,7 +161,7 @@ impl<'a> Lower<'_, 'a> {
                 this.require(&it.test, exit);
                 this.repeat(header);
             }
-            Statement::ForStatement(it) => this.for_statement(it, &labels, exit),
+            Statement::ForStatement(it) => this.for_statement(it, &labels),
             Statement::ForInStatement(it) => this.for_in(it, &labels, exit),
             Statement::ForOfStatement(it) => this.for_of(it, &labels, exit),
             Statement::SwitchStatement(it) => this.switch_statement(it, exit),
@@ -181,23 +185,26 @@ impl<'a> Lower<'_, 'a> {
         self.b.seal(header);
     }
 
-    fn for_statement(&mut self, it: &'a ForStatement<'a>, labels: &[&'a str], exit: Block) {
+    fn for_statement(&mut self, it: &'a ForStatement<'a>, labels: &[&'a str]) {
         let scope = self.scopes.scope_of[&node(it)];
-        self.in_scope(scope, &[], |this| {
-            match &it.init {
-                Some(ForStatementInit::VariableDeclaration(declaration)) => this.variables(declaration),
-                Some(init) => this.discard(init.to_expression()),
-                None => {}
-            }
+        let mut run = |this: &mut Self| {
             if this.scopes.scopes[scope].is_captured_early {
                 this.copy_scope(scope);
             }
-            let header = this.b.open_loop();
-            it.test.iter().for_each(|test| this.require(test, exit));
+            let (header, end) = (this.b.open_loop(), this.b.block());
+            it.test.iter().for_each(|test| this.require(test, end));
             this.loop_body(&it.body, labels);
             this.copy_scope(scope);
             it.update.iter().for_each(|update| this.discard(update));
             this.repeat(header);
+            this.b.enter(end);
+        };
+        self.in_scope(scope, &[], |this| match &it.init {
+            Some(ForStatementInit::VariableDeclaration(declaration)) => this.declare_for(declaration, None, &mut run),
+            init => {
+                init.iter().for_each(|init| this.discard(init.to_expression()));
+                run(this);
+            }
         });
     }
 

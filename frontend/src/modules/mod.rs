@@ -1,6 +1,7 @@
 //! Finds, reads and parses the files of a program, as Node would.
 
 mod commonjs;
+mod generated;
 mod link;
 
 pub use link::{Binding, Resolved};
@@ -57,6 +58,8 @@ pub struct Modules<'a> {
     pub bindings: FxHashMap<VarId, Resolved>,
     /// What each `require` or `import()` of constant text loads, or why it cannot.
     pub requests: FxHashMap<Node, Result<ModuleId, String>>,
+    /// The function that each call of `Function` with constant text makes, or its syntax error.
+    pub generated: FxHashMap<Node, Result<FunctionId, String>>,
     /// The order in which modules run is not known before the program does.
     pub has_dynamic_order: bool,
 }
@@ -174,6 +177,7 @@ impl<'a> Modules<'a> {
             }
         }
         if loader.out.errors.len() == earlier_errors {
+            loader.read_function_texts();
             loader.link();
             loader.find_cycles();
         }

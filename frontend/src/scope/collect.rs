@@ -1,16 +1,15 @@
 //! Walks a syntax tree in the order in which it runs, noting scopes, declarations and references.
 
 use super::{
-    Access, COMMONJS_NAMES, Code, DEFAULT_EXPORT, Function, FunctionId, NEVER, Node, Private, Receiver, ReceiverId,
-    Reference, Scope, ScopeId, Scopes, Time, Use, VarId, VarKind, has_simple_parameters, node,
+    Access, COMMONJS_NAMES, Code, DEFAULT_EXPORT, Function, FunctionId, FunctionText, NEVER, Node, Private, Receiver,
+    ReceiverId, Reference, Scope, ScopeId, Scopes, Time, Use, VarId, VarKind, has_simple_parameters, node,
 };
 use crate::SourceType;
 use crate::literal::text_of;
 use crate::output::Output;
 use cranelift_entity::EntityRef;
 use oxc::ast::ast::{self, BindingPattern, Expression, Statement};
-use oxc::ast_visit::{Visit, walk};
-use oxc::semantic::ScopeFlags;
+use oxc::ast_visit::Visit;
 use oxc::span::{GetSpan, Span};
 use rustc_hash::FxHashMap;
 
@@ -47,7 +46,7 @@ pub(super) struct Collector<'s, 'a> {
     pub at: Context,
     pub privates: Vec<FxHashMap<&'a str, Private>>,
     time: Time,
-    tries: u32,
+    pub tries: u32,
     requests: Vec<Request<'a>>,
     /// Functions in blocks of sloppy code, with where a `var` of that name would go.
     block_functions: Vec<(Node, VarId, Context)>,
@@ -58,6 +57,26 @@ impl<'a> Scopes<'a> {
         let mut collector = Collector::new(self, out, file);
         let function = collector.add_function(code, span, None, true);
         collector.function_body(function);
+        function
+    }
+
+    /// Adds what `Function` makes of a text. It sees only the scope of a script, and not even its own name.
+    pub fn add_generated(
+        &mut self,
+        out: &mut Output,
+        file: u32,
+        it: &'a ast::Function<'a>,
+        globals: Option<ScopeId>,
+    ) -> FunctionId {
+        let mut collector = Collector::new(self, out, file);
+        let function = collector.add_function(Code::Function(it), it.span, globals, false);
+        let scope = collector.all.functions[function].scope;
+        collector.all.scopes[scope].is_strict = it.has_use_strict_directive();
+        collector.function_body(function);
+        collector.copy_block_functions();
+        if self.functions[function].own_name.is_some() {
+            self.scopes[scope].names.remove("anonymous");
+        }
         function
     }
 
@@ -100,7 +119,7 @@ impl<'s, 'a> Collector<'s, 'a> {
         Collector { all, out, file, at, privates, time: 0, tries: 0, requests, block_functions }
     }
 
-    fn tick(&mut self) -> Time {
+    pub fn tick(&mut self) -> Time {
         self.time += 1;
         self.time
     }
@@ -164,7 +183,7 @@ impl<'s, 'a> Collector<'s, 'a> {
         self.at = outer;
     }
 
-    fn in_loop(&mut self, visit: impl FnOnce(&mut Self)) {
+    pub fn in_loop(&mut self, visit: impl FnOnce(&mut Self)) {
         self.at.loops += 1;
         visit(self);
         self.at.loops -= 1;
@@ -184,7 +203,7 @@ impl<'s, 'a> Collector<'s, 'a> {
         self.refer(None, "", Span::default(), Some(var), Access::Read);
     }
 
-    fn identifier(&mut self, it: &ast::IdentifierReference<'a>, access: Access) {
+    pub fn identifier(&mut self, it: &ast::IdentifierReference<'a>, access: Access) {
         if it.name == "arguments" {
             let receiver = self.receiver_of(self.at.scope);
             receiver.mentions_arguments = true;
@@ -205,7 +224,7 @@ impl<'s, 'a> Collector<'s, 'a> {
         self.all.vars[var].ready.0 = self.tick();
     }
 
-    fn bind(&mut self, node: Node, name: &'a str, span: Span, kind: VarKind) -> VarId {
+    pub fn bind(&mut self, node: Node, name: &'a str, span: Span, kind: VarKind) -> VarId {
         let var = self.all.declare(self.at.scope, name, kind);
         if self.all.vars[var].kind != kind {
             self.out.error(self.file, span, format!("SyntaxError: Identifier '{name}' has already been declared"));
@@ -240,7 +259,7 @@ impl<'s, 'a> Collector<'s, 'a> {
         }
     }
 
-    fn bind_pattern(&mut self, it: &BindingPattern<'a>, kind: VarKind, annotation: Option<&'a ast::TSType<'a>>) {
+    pub fn bind_pattern(&mut self, it: &BindingPattern<'a>, kind: VarKind, annotation: Option<&'a ast::TSType<'a>>) {
         let annotation = annotation.filter(|_| it.is_binding_identifier());
         self.pattern(it, &mut |this, id| {
             let var = this.bind(node(id), id.name.as_str(), id.span, kind);
@@ -249,7 +268,10 @@ impl<'s, 'a> Collector<'s, 'a> {
     }
 
     /// `is_certain` says that it stands directly in the body of a function.
-    fn declaration(&mut self, it: &ast::VariableDeclaration<'a>, is_certain: bool, is_loop_target: bool) {
+    pub fn declaration(&mut self, it: &ast::VariableDeclaration<'a>, is_certain: bool, is_loop_target: bool) {
+        if it.kind.is_await() {
+            self.note_await();
+        }
         for declarator in &self.alloc(it).declarations {
             // Nothing can call a function between its creation and its binding.
             let (early, late) = match &declarator.init {
@@ -383,7 +405,7 @@ impl<'s, 'a> Collector<'s, 'a> {
         }
     }
 
-    fn function_declaration(&mut self, it: &ast::Function<'a>, function: FunctionId) {
+    pub fn function_declaration(&mut self, it: &ast::Function<'a>, function: FunctionId) {
         let name = it.id.as_ref().map_or(DEFAULT_EXPORT, |id| id.name.as_str());
         let in_block = self.at.scope != self.at.var_scope;
         let var =
@@ -421,7 +443,13 @@ impl<'s, 'a> Collector<'s, 'a> {
         }
     }
 
-    fn for_each(&mut self, it: Node, left: &ast::ForStatementLeft<'a>, right: &Expression<'a>, body: &Statement<'a>) {
+    pub fn for_each(
+        &mut self,
+        it: Node,
+        left: &ast::ForStatementLeft<'a>,
+        right: &Expression<'a>,
+        body: &Statement<'a>,
+    ) {
         // The subject sees the loop's variables, and they are never initialised there.
         self.in_block(node(left), |this| {
             if let ast::ForStatementLeft::VariableDeclaration(declaration) = left {
@@ -446,17 +474,25 @@ impl<'s, 'a> Collector<'s, 'a> {
     }
 
     /// Awaiting at the top level makes a module asynchronous.
-    fn note_await(&mut self) {
+    pub fn note_await(&mut self) {
         self.all.functions[self.all.scopes[self.at.scope].function].is_async = true;
     }
 
-    fn request(&mut self, kind: RequestKind, node: Node, argument: &Expression<'a>) {
+    pub fn request(&mut self, kind: RequestKind, node: Node, argument: &Expression<'a>) {
         let (span, scope) = (argument.span(), self.at.scope);
         self.requests.extend(text_of(argument).map(|specifier| Request { kind, node, specifier, span, scope }));
     }
 
+    pub fn note_function_text(&mut self, node: Node, callee: &Expression<'a>, arguments: &[ast::Argument<'a>]) {
+        if callee.is_specific_id("Function")
+            && let Some(arguments) = arguments.iter().map(|it| text_of(it.as_expression()?)).collect()
+        {
+            self.all.function_texts.push(FunctionText { node, arguments });
+        }
+    }
+
     /// Reading a property of `arguments` cannot change a parameter.
-    fn read_from(&mut self, object: &Expression<'a>) {
+    pub fn read_from(&mut self, object: &Expression<'a>) {
         match object {
             Expression::Identifier(it) if it.name == "arguments" => {
                 self.receiver_of(self.at.scope).mentions_arguments = true;
@@ -467,264 +503,10 @@ impl<'s, 'a> Collector<'s, 'a> {
     }
 
     /// Visits an expression whose base may be changed or passed on.
-    fn visit_reference(&mut self, it: &Expression<'a>) {
+    pub fn visit_reference(&mut self, it: &Expression<'a>) {
         match it.without_parentheses().as_member_expression() {
             Some(member) => self.visit_member_expression(member),
             None => self.visit_expression(it),
-        }
-    }
-}
-
-impl<'a> Visit<'a> for Collector<'_, 'a> {
-    fn visit_ts_type(&mut self, _: &ast::TSType<'a>) {}
-
-    fn visit_expression(&mut self, it: &Expression<'a>) {
-        match it {
-            Expression::StaticMemberExpression(it) => self.read_from(&it.object),
-            Expression::ComputedMemberExpression(it) => {
-                self.read_from(&it.object);
-                self.visit_expression(&it.expression);
-            }
-            Expression::UnaryExpression(it) if it.operator.is_delete() => self.visit_reference(&it.argument),
-            Expression::TaggedTemplateExpression(it) => {
-                self.visit_reference(&it.tag);
-                self.visit_template_literal(&it.quasi);
-            }
-            _ => walk::walk_expression(self, it),
-        }
-    }
-
-    fn visit_identifier_reference(&mut self, it: &ast::IdentifierReference<'a>) {
-        self.identifier(it, Access::Read);
-    }
-
-    fn visit_simple_assignment_target(&mut self, it: &ast::SimpleAssignmentTarget<'a>) {
-        match it {
-            ast::SimpleAssignmentTarget::AssignmentTargetIdentifier(it) => return self.identifier(it, Access::Write),
-            ast::SimpleAssignmentTarget::StaticMemberExpression(it)
-                if matches!(it.object, Expression::ThisExpression(_)) =>
-            {
-                self.receiver_of(self.at.scope).assigned.push(it.property.name.to_string());
-            }
-            _ => {
-                if let Some(Expression::Identifier(it)) = it.get_expression().map(Expression::get_inner_expression) {
-                    return self.identifier(it, Access::Write);
-                }
-            }
-        }
-        walk::walk_simple_assignment_target(self, it);
-    }
-
-    fn visit_assignment_target_property_identifier(&mut self, it: &ast::AssignmentTargetPropertyIdentifier<'a>) {
-        self.identifier(&it.binding, Access::Write);
-        it.init.as_ref().inspect(|init| self.visit_expression(init));
-    }
-
-    fn visit_this_expression(&mut self, _: &ast::ThisExpression) {
-        self.refer_to_receiver("this", |receiver| &mut receiver.this);
-    }
-
-    fn visit_new_target(&mut self, _: &ast::NewTarget) {
-        self.refer_to_receiver("new.target", |receiver| &mut receiver.new_target);
-    }
-
-    fn visit_super(&mut self, _: &ast::Super) {
-        self.refer_to_receiver("this", |receiver| &mut receiver.this);
-        if let Some(home) = self.receiver_of(self.at.scope).home {
-            self.refer_to(home);
-        }
-    }
-
-    fn visit_private_identifier(&mut self, it: &ast::PrivateIdentifier<'a>) {
-        self.private_use(it);
-    }
-
-    fn visit_call_expression(&mut self, it: &ast::CallExpression<'a>) {
-        if it.callee.is_super() {
-            self.super_call();
-        } else {
-            self.visit_reference(&it.callee);
-        }
-        self.visit_arguments(&it.arguments);
-        let called = match it.callee.without_parentheses() {
-            Expression::FunctionExpression(it) => node(&**it),
-            Expression::ArrowFunctionExpression(it) => node(&**it),
-            Expression::Identifier(callee) if callee.name == "require" => {
-                let kind = if self.tries > 0 { RequestKind::OptionalRequire } else { RequestKind::Require };
-                if let [argument] = it.arguments.as_slice() {
-                    argument.as_expression().inspect(|argument| self.request(kind, node(it), argument));
-                }
-                return;
-            }
-            _ => return,
-        };
-        self.all.functions[self.all.function_of[&called]].is_immediate = true;
-    }
-
-    fn visit_import_expression(&mut self, it: &ast::ImportExpression<'a>) {
-        self.request(RequestKind::Import, node(it), &it.source);
-        walk::walk_import_expression(self, it);
-    }
-
-    fn visit_await_expression(&mut self, it: &ast::AwaitExpression<'a>) {
-        self.note_await();
-        self.visit_expression(&it.argument);
-    }
-
-    fn visit_reg_exp_literal(&mut self, it: &ast::RegExpLiteral<'a>) {
-        let (source, flags) = (it.regex.pattern.text, it.regex.flags.to_string());
-        match aotc_regexp::compile(&source.encode_utf16().collect::<Vec<_>>(), &flags) {
-            Ok(program) => drop(self.all.regexps.insert(node(it), program)),
-            Err(error) => {
-                let message = format!("SyntaxError: Invalid regular expression: /{source}/{flags}: {error}");
-                self.out.error(self.file, it.span, message);
-            }
-        }
-    }
-
-    fn visit_object_expression(&mut self, it: &ast::ObjectExpression<'a>) {
-        let is_method = |it: &ast::ObjectProperty| it.method || it.kind.is_accessor();
-        if !it.properties.iter().filter_map(|it| it.as_property()).any(is_method) {
-            return walk::walk_object_expression(self, it);
-        }
-        self.in_block(node(it), |this| {
-            let home = this.all.add_var(this.at.scope, "home", VarKind::Internal);
-            for member in &it.properties {
-                match member.as_property().filter(|it| is_method(it)) {
-                    Some(ast::ObjectProperty { key, value: Expression::FunctionExpression(code), span, .. }) => {
-                        this.visit_property_key(key);
-                        let function = this.method(code, *span, home);
-                        this.function_body(function);
-                    }
-                    _ => this.visit_object_property_kind(member),
-                }
-            }
-        });
-    }
-
-    fn visit_function(&mut self, it: &ast::Function<'a>, _: ScopeFlags) {
-        let function = self.add_function(Code::Function(self.alloc(it)), it.span, Some(self.at.scope), false);
-        if it.is_declaration() {
-            self.function_declaration(it, function);
-        }
-        self.function_body(function);
-    }
-
-    fn visit_arrow_function_expression(&mut self, it: &ast::ArrowFunctionExpression<'a>) {
-        let function = self.add_function(Code::Arrow(self.alloc(it)), it.span, Some(self.at.scope), false);
-        self.function_body(function);
-    }
-
-    fn visit_class(&mut self, it: &ast::Class<'a>) {
-        self.in_block(node(it), |this| this.class(this.alloc(it)));
-        if it.is_declaration() {
-            let (name, span) = it.id.as_ref().map_or((DEFAULT_EXPORT, it.span), |id| (id.name.as_str(), id.span));
-            self.bind(node(it), name, span, VarKind::Let);
-        }
-    }
-
-    fn visit_variable_declaration(&mut self, it: &ast::VariableDeclaration<'a>) {
-        self.declaration(it, false, false);
-    }
-
-    fn visit_block_statement(&mut self, it: &ast::BlockStatement<'a>) {
-        self.in_block(node(it), |this| this.visit_statements(&it.body));
-    }
-
-    fn visit_if_statement(&mut self, it: &ast::IfStatement<'a>) {
-        self.visit_expression(&it.test);
-        for branch in std::iter::once(&it.consequent).chain(&it.alternate) {
-            match branch {
-                Statement::FunctionDeclaration(it) => self.in_block(node(&**it), |this| this.visit_statement(branch)),
-                _ => self.visit_statement(branch),
-            }
-        }
-    }
-
-    fn visit_while_statement(&mut self, it: &ast::WhileStatement<'a>) {
-        self.in_loop(|this| walk::walk_while_statement(this, it));
-    }
-
-    fn visit_do_while_statement(&mut self, it: &ast::DoWhileStatement<'a>) {
-        self.in_loop(|this| walk::walk_do_while_statement(this, it));
-    }
-
-    fn visit_for_statement(&mut self, it: &ast::ForStatement<'a>) {
-        self.in_loop(|this| {
-            this.in_block(node(it), |this| {
-                let functions = this.all.functions.len();
-                it.init.as_ref().inspect(|init| this.visit_for_statement_init(init));
-                this.all.scopes[this.at.scope].is_captured_early = this.all.functions.len() > functions;
-                it.test.iter().chain(&it.update).for_each(|it| this.visit_expression(it));
-                this.visit_statement(&it.body);
-            });
-        });
-    }
-
-    fn visit_for_in_statement(&mut self, it: &ast::ForInStatement<'a>) {
-        self.for_each(node(it), &it.left, &it.right, &it.body);
-    }
-
-    fn visit_for_of_statement(&mut self, it: &ast::ForOfStatement<'a>) {
-        if it.r#await {
-            self.note_await();
-        }
-        self.for_each(node(it), &it.left, &it.right, &it.body);
-    }
-
-    fn visit_switch_statement(&mut self, it: &ast::SwitchStatement<'a>) {
-        self.visit_expression(&it.discriminant);
-        self.in_block(node(it), |this| {
-            for case in &it.cases {
-                let earlier = this.all.scopes[this.at.scope].vars.len();
-                this.visit_switch_case(case);
-                // A later case can be entered without passing this one's declarations.
-                let end = this.tick();
-                for &var in &this.all.scopes[this.at.scope].vars[earlier..] {
-                    this.all.vars[var].ready.1 = end;
-                }
-            }
-        });
-    }
-
-    fn visit_try_statement(&mut self, it: &ast::TryStatement<'a>) {
-        self.tries += 1;
-        walk::walk_try_statement(self, it);
-        self.tries -= 1;
-    }
-
-    fn visit_catch_clause(&mut self, it: &ast::CatchClause<'a>) {
-        self.in_block(node(it), |this| {
-            if let Some(param) = &it.param {
-                let kind = if param.pattern.is_binding_identifier() { VarKind::Caught } else { VarKind::Let };
-                this.bind_pattern(&param.pattern, kind, None);
-            }
-            this.visit_block_statement(&it.body);
-        });
-    }
-
-    fn visit_with_statement(&mut self, it: &ast::WithStatement<'a>) {
-        self.visit_expression(&it.object);
-        self.in_block(node(it), |this| {
-            this.all.scopes[this.at.scope].object = Some(this.all.add_var(this.at.scope, "with", VarKind::Parameter));
-            this.visit_statement(&it.body);
-        });
-    }
-
-    fn visit_import_declaration(&mut self, it: &ast::ImportDeclaration<'a>) {
-        for specifier in it.specifiers.iter().flatten() {
-            self.all.declare(self.at.scope, specifier.local().name.as_str(), VarKind::Import);
-        }
-    }
-
-    fn visit_export_named_declaration(&mut self, _: &ast::ExportNamedDeclaration<'a>) {}
-
-    fn visit_export_from_declaration(&mut self, _: &ast::ExportFromDeclaration<'a>) {}
-
-    fn visit_export_default_declaration(&mut self, it: &ast::ExportDefaultDeclaration<'a>) {
-        walk::walk_export_default_declaration(self, it);
-        if it.declaration.is_expression() {
-            self.bind(node(it), DEFAULT_EXPORT, it.span, VarKind::Const);
         }
     }
 }

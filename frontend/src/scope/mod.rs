@@ -1,12 +1,13 @@
 //! Finds the variable that each name means, where it lives, and where it may be read too early.
 //!
-//! `collect` and `class` walk each file and note scopes, declarations and references. `resolve` draws the
-//! conclusions once all modules are linked. What the language keeps in hidden places (`this`, home
+//! `collect`, `visit` and `class` walk each file and note scopes, declarations and references. `resolve`
+//! draws the conclusions once all modules are linked. What the language keeps in hidden places (`this`, home
 //! objects, private names, the object of a `with`) is a variable here, and is captured like any other.
 
 mod class;
 mod collect;
 mod resolve;
+mod visit;
 
 pub use collect::RequestKind;
 
@@ -263,6 +264,12 @@ struct Reference<'a> {
     meaning: Use<'a>,
 }
 
+/// A call of something named `Function` whose arguments are all constant text.
+pub struct FunctionText<'a> {
+    pub node: Node,
+    pub arguments: Vec<&'a str>,
+}
+
 #[derive(Default)]
 pub struct Scopes<'a> {
     pub vars: PrimaryMap<VarId, Var<'a>>,
@@ -281,6 +288,7 @@ pub struct Scopes<'a> {
     pub regexps: FxHashMap<Node, Vec<u8>>,
     /// The likely types of parameters, by file and offset.
     pub hints: FxHashMap<(u32, u32), Type>,
+    pub function_texts: Vec<FunctionText<'a>>,
     references: Vec<Reference<'a>>,
 }
 

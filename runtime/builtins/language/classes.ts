@@ -4,6 +4,7 @@
 function classParent(heritage: unknown): JsObject {
   if (heritage === null) return FunctionPrototype;
   if (!$isConstructor(heritage)) throwTypeError(`Class extends value ${describe(heritage)} is not a constructor or null`);
+  inline_object_watch(heritage as JsObject);
   return heritage as JsObject;
 }
 
@@ -18,6 +19,7 @@ function makeClass(constructor: JsFunction, heritage: unknown): JsObject {
 function inheritedPrototype(heritage: unknown): JsObject | null {
   if (heritage === null) return null;
   const prototype = (heritage as JsObject).prototype;
+  if ($isObject(prototype)) inline_object_watch(prototype);
   if (prototype === null || $isObject(prototype)) return prototype;
   throwTypeError(`Class extends value does not have valid prototype property ${describe(prototype)}`);
 }

@@ -1,0 +1,38 @@
+//! Compiles ahead the functions that `Function("a", "return a")` makes from constant text.
+
+use super::{Loader, ModuleId};
+use crate::scope::{FunctionId, FunctionText};
+use crate::{SourceType, parse};
+use oxc::ast::ast::{Expression, Statement};
+
+impl<'a> Loader<'_, 'a> {
+    /// Runs after all modules are read, so that their files stay together.
+    pub(super) fn read_function_texts(&mut self) {
+        while let Some(text) = self.scopes.function_texts.pop() {
+            let function = self.read_function_text(&text);
+            self.modules.generated.insert(text.node, function);
+        }
+    }
+
+    /// Fails with the message of a `SyntaxError`.
+    fn read_function_text(&mut self, text: &FunctionText) -> Result<FunctionId, String> {
+        let (body, params) = text.arguments.split_last().map_or(("", &[][..]), |(body, params)| (*body, params));
+        let head = format!("(function anonymous({}\n) ", params.join(","));
+        let source = self.allocator.alloc_str(&format!("{head}{{\n{body}\n}})"));
+        let parsed = parse::parse(self.allocator, "anonymous", source, Some(SourceType::Script));
+        let program =
+            parsed.map_err(|errors| errors[0].message.trim_start_matches("SyntaxError: ").to_owned())?.program;
+        // Each part must be whole, and not close what another opened.
+        if let [Statement::ExpressionStatement(statement)] = program.body.as_slice()
+            && let Expression::FunctionExpression(function) = statement.expression.without_parentheses()
+            && function.body.as_ref().is_some_and(|body| body.span.start as usize == head.len())
+        {
+            let entry = &self.modules.all[ModuleId::ENTRY];
+            let globals =
+                (entry.source_type == SourceType::Script).then(|| self.scopes.functions[entry.function].scope);
+            let file = self.out.add_file("anonymous", source);
+            return Ok(self.scopes.add_generated(self.out, file, function, globals));
+        }
+        Err("Arg string terminates parameters early".to_owned())
+    }
+}

@@ -1,0 +1,3 @@
+console.log("slow starts");
+export const slow = await "slow";
+console.log("slow ends");

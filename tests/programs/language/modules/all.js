@@ -1,0 +1,2 @@
+export * from "./counter.js";
+export * as nested from "./counter.js";
