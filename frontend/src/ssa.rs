@@ -2,8 +2,12 @@
 //!
 //! A read walks back from its block to a definition, and leaves a parameter at each join on the way.
 //! A loop's header is sealed once its back edges exist, and only then are its parameters' arguments
-//! found. Redundant parameters are left for the midend. Code after a jump goes to blocks that
-//! nothing reaches and whose edges are not recorded, so callers need not ask whether they are live.
+//! found. Code is emitted in the order of the source, so all that lies between a join and its dominator
+//! is emitted between them: if nothing wrote the variable in that time, the walk skips to the dominator.
+//! Other redundant parameters are left for the midend.
+//!
+//! Code after a jump goes to blocks that nothing reaches and whose edges are not recorded, so callers
+//! need not ask whether they are live.
 
 use crate::scope::{ScopeId, VarId};
 use aotc_ir::high::{Body, Constant, Op, Origin, Type};
@@ -24,6 +28,12 @@ pub enum Local {
 struct BlockState {
     /// Each is a block and the index of its edge.
     incoming: SmallVec<[(Block, u8); 2]>,
+    /// Its immediate dominator, and its depth in that tree.
+    dominator: Option<Block>,
+    depth: u32,
+    /// The clock when it was entered or sealed, and when it ended.
+    joined: u32,
+    ended: u32,
     throws: bool,
     is_open: bool,
     /// While it is open: what each of its parameters stands for.
@@ -38,12 +48,15 @@ pub struct Builder {
     /// Parameters, by index, that still lack arguments.
     unfilled: Vec<(Block, usize, Local)>,
     temporaries: u32,
+    /// Counts writes.
+    clock: u32,
+    writes: FxHashMap<Local, SmallVec<[u32; 2]>>,
 }
 
 impl Builder {
     pub fn new(body: Body) -> Builder {
-        let (states, definitions, unfilled) = Default::default();
-        Builder { body, current: Block::ENTRY, states, definitions, unfilled, temporaries: 0 }
+        let (states, definitions, unfilled, writes) = Default::default();
+        Builder { body, current: Block::ENTRY, states, definitions, unfilled, temporaries: 0, clock: 0, writes }
     }
 
     pub fn block(&mut self) -> Block {
@@ -60,6 +73,13 @@ impl Builder {
 
     /// Goes on in a block to which no more edges will be added.
     pub fn enter(&mut self, block: Block) {
+        self.states[block].joined = self.clock;
+        // From the last edge to the first, the answer only moves up, so a long list costs one walk.
+        let sources = self.states[block].incoming.iter().rev().map(|edge| edge.0);
+        if let Some(dominator) = sources.reduce(|a, b| self.common_dominator(a, b)) {
+            let depth = self.states[dominator].depth + 1;
+            (self.states[block].dominator, self.states[block].depth) = (Some(dominator), depth);
+        }
         self.current = block;
     }
 
@@ -79,7 +99,7 @@ impl Builder {
     /// Says that all the back edges exist.
     pub fn seal(&mut self, header: Block) {
         let state = &mut self.states[header];
-        state.is_open = false;
+        (state.is_open, state.joined) = (false, self.clock);
         self.unfilled.extend(state.waiting.drain(..).enumerate().map(|(index, local)| (header, index, local)));
         self.fill();
     }
@@ -104,9 +124,20 @@ impl Builder {
             for (index, edge) in term.edges.iter().enumerate() {
                 self.states[edge.to].incoming.push((self.current, index as u8));
             }
+            self.states[self.current].ended = self.clock;
             self.body[self.current].term = term;
             self.current = self.block();
         }
+    }
+
+    fn common_dominator(&self, mut a: Block, mut b: Block) -> Block {
+        while a != b {
+            if self.states[a].depth > self.states[b].depth {
+                std::mem::swap(&mut a, &mut b);
+            }
+            b = self.states[b].dominator.unwrap_or(Block::ENTRY);
+        }
+        a
     }
 
     pub fn jump(&mut self, to: Block) {
@@ -120,12 +151,25 @@ impl Builder {
 
     pub fn write(&mut self, local: Local, value: Value) {
         self.definitions.insert((self.current, local), value);
+        self.clock += 1;
+        self.writes.entry(local).or_default().push(self.clock);
     }
 
     pub fn read(&mut self, local: Local) -> Value {
         let value = self.find(self.current, local);
         self.fill();
         value
+    }
+
+    fn unchanged_since_dominator(&self, block: Block, local: Local) -> Option<Block> {
+        let state = &self.states[block];
+        let dominator = state.dominator.filter(|_| !state.is_open)?;
+        if state.incoming.len() == 1 {
+            return Some(dominator);
+        }
+        let writes = self.writes.get(&local).map_or(&[][..], |writes| writes);
+        let later = writes.partition_point(|&time| time <= self.states[dominator].ended);
+        writes.get(later).is_none_or(|&time| time > state.joined).then_some(dominator)
     }
 
     /// The value at the end of a block.
@@ -137,9 +181,12 @@ impl Builder {
                 break value;
             }
             passed.push(block);
+            if let Some(dominator) = self.unchanged_since_dominator(block, local) {
+                block = dominator;
+                continue;
+            }
             let state = &mut self.states[block];
             match (state.is_open, state.incoming.as_slice()) {
-                (false, &[(only, _)]) => block = only,
                 (_, []) => {
                     let value = self.body.add_node(Op::Const(Constant::Undefined), &[], Type::ANY, Origin::default());
                     self.body[block].insts.insert(0, value);

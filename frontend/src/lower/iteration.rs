@@ -64,8 +64,20 @@ impl<'a> Lower<'_, 'a> {
             self.expect(is_done, false, end);
             return self.get(result, "value");
         };
+        self.advance("iterateStep", it, index, end)
+    }
+
+    /// Steps past a value without reading it.
+    pub(super) fn skip(&mut self, it: Iteration, end: Block) -> Value {
+        match it.index {
+            Some(index) => self.advance("iterateSkip", it, index, end),
+            None => self.step(it, end),
+        }
+    }
+
+    fn advance(&mut self, routine: &'static str, it: Iteration, index: Local, end: Block) -> Value {
         let state = self.state(it);
-        let value = self.routine("iterateStep", &state);
+        let value = self.routine(routine, &state);
         let is_end = self.is(value, Type::HOLE);
         self.expect(is_end, false, end);
         let count = self.unary(UnaryOp::Increment, state[2]);

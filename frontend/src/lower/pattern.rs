@@ -186,7 +186,8 @@ impl<'a> Lower<'_, 'a> {
                     this.b.write(result, undefined);
                     unprotected(this, &mut |this| {
                         let end = this.b.block();
-                        let value = this.step(iteration, end);
+                        let is_gap = matches!(element.target, Target::None);
+                        let value = if is_gap { this.skip(iteration, end) } else { this.step(iteration, end) };
                         this.b.write(result, value);
                         this.set_done(iteration, false);
                         this.b.fall_into(end);

@@ -2,10 +2,11 @@
 
 use super::Lower;
 use crate::library::{Item, global_constant};
-use crate::scope::{ScopeId, Storage, Use, Var, VarId, VarKind};
+use crate::scope::{Code, ScopeId, Storage, Use, Var, VarId, VarKind};
 use crate::ssa::Local;
 use aotc_ir::Value;
 use aotc_ir::high::{self, CellId, Constant, Func, Op, ScopeSlot, Slot, StaticCell, Type};
+use oxc::span::GetSpan;
 
 impl<'a> Lower<'_, 'a> {
     fn slot(&mut self, scope: ScopeId, index: usize) -> Slot {
@@ -176,22 +177,15 @@ impl<'a> Lower<'_, 'a> {
 
     /// Only the built-ins' annotations are trusted, and of parameters only those of routines.
     fn trusted_type(&self, var: &Var<'a>) -> Type {
+        let Some(annotation) = var.annotation.filter(|_| self.is_builtin()) else { return Type::ANY };
         let function = &self.scopes.functions[self.scopes.scopes[var.scope].function];
-        let is_parameter = function.code.params().is_some_and(|params| {
-            var.annotation.is_some_and(|ty| params.span.contains_inclusive(oxc::span::GetSpan::span(ty)))
-        });
-        let is_routine = matches!(function.code, crate::scope::Code::Function(it) if it.is_declaration())
+        let is_routine = matches!(function.code, Code::Function(it) if it.is_declaration())
             && self.scopes.scopes[function.scope].parent.is_none();
-        match var.annotation.filter(|_| self.is_builtin() && (is_routine || !is_parameter)) {
-            Some(ty) if is_parameter => {
-                let params = function.code.params().into_iter().flat_map(|params| &params.items);
-                let mut own =
-                    params.filter(|param| param.pattern.get_identifier_name().is_some_and(|it| it == var.name));
-                let is_optional = own.any(|param| param.optional);
-                self.library.type_of(ty) | if is_optional { Type::UNDEFINED } else { Type::NONE }
-            }
-            Some(ty) => self.library.type_of(ty),
-            None => Type::ANY,
+        let mut params = function.code.params().into_iter().flat_map(|params| &params.items);
+        match params.find(|param| param.span.contains_inclusive(annotation.span())) {
+            Some(_) if !is_routine => Type::ANY,
+            Some(param) if param.optional => self.library.parameter_type(param),
+            _ => self.library.type_of(annotation),
         }
     }
 

@@ -36,6 +36,15 @@ function requireDestructurable(value: unknown): void {
   if (value === null) throwTypeError("Cannot destructure 'null' as it is null.");
 }
 
+/**
+ * As `iterateStep`, for a gap in a pattern: the result's `value` is not read.
+ * @inline
+ */
+function iterateSkip(iterator: JsObject | Hole, next: unknown, index: int): unknown {
+  if ($isHole(iterator)) return iterateStep(iterator, next, index);
+  return requireIterResult($call(next, iterator)).done ? $hole : undefined;
+}
+
 /** What the iterator's `return` gives, or the hole if it has none. */
 function callIteratorReturn(iterator: JsObject): unknown {
   const method = getMethod(iterator, "return");

@@ -19,6 +19,19 @@ outer: for (let i = 0; i < 3; i++) {
 }
 flush();
 
+function lastTurn(skip) {
+  let turn = 0;
+  done: {
+    if (skip) break done;
+    while (true) {
+      if (log.push("t") > 2) break done;
+      turn++;
+    }
+  }
+  return turn;
+}
+flush(lastTurn(true), lastTurn(false));
+
 function overrides(kind) {
   let state = 0;
   block: try {
