@@ -1,6 +1,17 @@
 //! Turns a program in high SSA into a linked module in low SSA.
 
-use aotc_ir::{high, low};
+mod context;
+mod graph;
+mod link;
+mod lower;
+mod machine;
+mod passes;
+mod pipeline;
+mod resume;
+mod speculate;
+
+use aotc_ir::{high, low, text};
+use context::Cx;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Host {
@@ -50,14 +61,45 @@ impl std::error::Error for Error {}
 
 /// The names of the passes that can be switched off.
 pub fn optional_passes() -> Vec<&'static str> {
-    todo!()
+    let per_function = pipeline::all().filter(|pass| pass.is_optional).map(|pass| pass.name);
+    let names: indexmap::IndexSet<_> = speculate::PASSES.into_iter().chain(per_function).collect();
+    names.into_iter().collect()
 }
 
-pub fn compile(_program: high::Program, _options: &Options) -> Result<low::Module, Error> {
-    todo!()
+pub fn compile(program: high::Program, options: &Options) -> Result<low::Module, Error> {
+    let mut cx = Cx::new(program, options);
+    let fast = speculate::fast_bodies(&mut cx);
+    cx.check()?;
+    link::link(&mut cx, &fast)
 }
 
 /// The program's own functions as text, as they are just before lowering.
-pub fn high_ir(_program: high::Program, _options: &Options) -> Result<String, Error> {
-    todo!()
+pub fn high_ir(program: high::Program, options: &Options) -> Result<String, Error> {
+    let mut cx = Cx::new(program, options);
+    let fast = speculate::fast_bodies(&mut cx);
+    let own = cx.program.funcs.iter().filter(|(_, func)| !func.is_builtin);
+    let texts: Vec<String> =
+        own.map(|(id, _)| text::high_func(&cx.program, fast.bodies.get(&id).unwrap_or_else(|| cx.generic(id)))).collect();
+    cx.check().map(|()| texts.join("\n"))
+}
+
+/// Infers types in every function, and then runs one pass on each. For tests of that pass.
+pub fn run_pass(program: &mut high::Program, name: &str) -> Result<(), Error> {
+    let options = Options {
+        host: Host::Wasi,
+        optimise: true,
+        disabled_passes: Vec::new(),
+        verify: true,
+        stress: None,
+        stats: false,
+        machine_stack_bytes: 0,
+    };
+    let unknown = || Error { pass: "none", function: String::new(), message: format!("no pass is called `{name}`") };
+    let pass = pipeline::all().find(|pass| pass.name == name).ok_or_else(unknown)?;
+    let cx = Cx::new(program.clone(), &options);
+    for (id, func) in program.funcs.iter_mut() {
+        passes::infer::run(func, &cx);
+        pipeline::run(&cx, id, func, std::slice::from_ref(pass));
+    }
+    cx.check()
 }

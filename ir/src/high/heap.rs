@@ -145,6 +145,10 @@ pub struct Shape {
     pub layout: LayoutId,
 }
 
+impl Shape {
+    pub const PLAIN_ARRAY: Shape = Shape { kind: aotc_layout::cell::kind::ARRAY, capacity: 1, layout: LayoutId(1) };
+}
+
 #[derive(Clone, Debug)]
 pub enum StaticCell {
     Object(StaticObject),

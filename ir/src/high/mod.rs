@@ -8,7 +8,7 @@ mod heap;
 mod ops;
 mod types;
 
-pub use effects::{Effects, Region};
+pub use effects::{Effects, Regions};
 pub use heap::{CellId, Constant, Key, LayoutId, Layouts, Property, Shape, StaticCell, StaticObject, StrId, Strings};
 pub use ops::{ArithOp, CompareOp, Element, MathOp, Op, Slot, UnaryOp};
 pub use types::Type;
@@ -143,6 +143,17 @@ impl Func {
             source_bytes: 0,
             body,
         }
+    }
+
+    /// The shape of a closure that has just been made.
+    pub fn closure_shape(&self) -> Shape {
+        use aotc_layout::cell::kind;
+        let (kind, capacity) = match self.kind {
+            FuncKind::Routine | FuncKind::Function => (kind::FUNCTION, 2),
+            FuncKind::Constructor => (kind::CONSTRUCTOR, 3),
+            FuncKind::SelfConstructor => (kind::SELF_CONSTRUCTOR, 3),
+        };
+        Shape { kind, capacity, layout: LayoutId(aotc_layout::object::layouts::LAZY_FUNCTION) }
     }
 
     pub fn params(&self) -> &[Value] {

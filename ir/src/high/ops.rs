@@ -125,14 +125,17 @@ macro_rules! with_high_ops {
             CallKnown "call_known" [FuncId] 3+;
             /// Lets the collector run.
             Poll "poll" [] 0;
-            /// Where a side exit may enter the generic body: before the next instruction.
-            ResumeBefore "resume_before" [u32] 0;
-            /// Where a side exit may enter the generic body, with the outcome of the next instruction.
-            ResumeAfter "resume_after" [u32] 0;
             /// `(the caller's state or undefined, live values)`: a frame of a generic body, at a resume point.
             State "state" [FuncId, u32] 1+;
-            /// `(fields)`: a removed allocation, as a side exit must rebuild it. The number tells allocations apart.
-            Virtual "virtual" [u32] 0+;
+            /// `(header, prototype, slots)`: a removed object, as a side exit must rebuild it. The number
+            /// tells allocations apart.
+            VirtualObject "virtual_object" [u32] 2+;
+            VirtualArray "virtual_array" [u32] 0+;
+            VirtualEnvironment "virtual_environment" [u32] 0+;
+            /// The header of an object of this shape, as an integer.
+            Header "header" [Shape] 0;
+            /// What a closure of this function has in its first slot.
+            Code "code" [FuncId] 0;
             /// `(Boolean, state)`: exits unless it is the flag.
             Guard "guard" [bool] 2;
             /// `(value, state)`: the value, or an exit if it is not of the type.
@@ -143,16 +146,26 @@ macro_rules! with_high_ops {
             CheckBounds "check_bounds" [] 3;
             /// `(value, state)`: the value, or an exit if it is no object with this header.
             CheckShape "check_shape" [Shape] 2;
+            /// `(value, state)`: the value, or an exit if it is no object whose kind lies between these two.
+            CheckKind "check_kind" [u8, u8] 2;
             /// `(value, state)`: the value, or an exit if it is no closure with this code.
             CheckCode "check_code" [FuncId] 2;
             /// `(receiver, state)`: the inherited data property, or an exit if it is no closure with this code.
             CheckMethod "check_method" [Key, FuncId] 2;
+            /// `(prototype, state)`: `CheckMethod` for an ordinary object with that prototype and no such key.
+            CheckInherited "check_inherited" [Key, FuncId] 2;
             /// `(receiver, state)`: the inherited getter, or an exit if it is no closure with this code.
             CheckGetter "check_getter" [Key, FuncId] 2;
             /// `(state)`: exits unless the first constant, a built-in object, has the second under the key.
             CheckBuiltin "check_builtin" [Constant, Key, Constant] 1;
             /// `(prototype, state)`: exits if assigning a key of this shape could do anything but add it.
             CheckAddable "check_addable" [Shape] 2;
+            // As the generic operations with a state added, but they exit where those would run user code or throw.
+            TryGet "try_get" [Key] 2;
+            TrySet "try_set" [Key] 3;
+            TryDefine "try_define" [Key] 3;
+            TryGetKeyed "try_get_keyed" [] 3;
+            TrySetKeyed "try_set_keyed" [] 4;
             /// `(state)`: always exits.
             SideExit "side_exit" [] 1;
             /// Whether the operand is an object with this header.
@@ -162,14 +175,8 @@ macro_rules! with_high_ops {
             /// `(object)`: the named property in this inline slot.
             LoadField "load_field" [Key, u8] 1;
             StoreField "store_field" [Key, u8] 2;
-            /// `(object, value)`: gives the object this shape, by adding the last property of its layout.
-            AddField "add_field" [Shape] 2;
-            /// `(object)`: the cell of its dense elements.
-            Elements "elements" [] 1;
-            /// `(elements)`.
-            Capacity "capacity" [] 1;
-            /// `(elements, index below the capacity)`. May give the hole.
-            LoadElement "load_element" [] 2;
+            /// `(object, value)`: adds the named property in this inline slot, which gives the object this shape.
+            AddField "add_field" [Key, u8, Shape] 2;
             /// A Number, held as a double.
             ToDouble "to_double" [] 1;
             /// `(left, right)`: an integer sum, difference or product, modulo 2^32 and signed.
@@ -252,5 +259,31 @@ named! {
     Element {
         Int8 "Int8", Uint8 "Uint8", Uint8Clamped "Uint8Clamped", Int16 "Int16", Uint16 "Uint16",
         Int32 "Int32", Uint32 "Uint32", Float32 "Float32", Float64 "Float64",
+    }
+}
+
+impl Element {
+    /// The element of a typed array of this kind, if it is a Number that machines can load.
+    pub fn of_kind(kind: u8) -> Option<Element> {
+        Element::ALL.get(usize::from(kind.checked_sub(aotc_layout::cell::kind::INT8_ARRAY)?)).copied()
+    }
+
+    /// The logarithm of its size.
+    pub fn shift(self) -> u32 {
+        match self {
+            Element::Int8 | Element::Uint8 | Element::Uint8Clamped => 0,
+            Element::Int16 | Element::Uint16 => 1,
+            Element::Int32 | Element::Uint32 | Element::Float32 => 2,
+            Element::Float64 => 3,
+        }
+    }
+
+    pub fn value_type(self) -> Type {
+        let count = 1i64 << (8 << self.shift().min(2));
+        match self {
+            Element::Int8 | Element::Int16 | Element::Int32 => Type::int(-count / 2, count / 2 - 1),
+            Element::Uint8 | Element::Uint8Clamped | Element::Uint16 | Element::Uint32 => Type::int(0, count - 1),
+            Element::Float32 | Element::Float64 => Type::DOUBLE,
+        }
     }
 }

@@ -49,6 +49,8 @@ impl Type {
 
     pub const NULLISH: Type = of(Type::UNDEFINED.bits | Type::NULL.bits);
     pub const NUMERIC: Type = of(Type::NUMBER.bits | Type::BIGINT.bits);
+    /// What `ToPropertyKey` gives, and leaves as it is.
+    pub const PROPERTY_KEY: Type = of(Type::NUMBER.bits | Type::STRING.bits | Type::SYMBOL.bits);
     pub const PRIMITIVE: Type = of((1 << 8) - 1);
     pub const OBJECT: Type = of(Type::ARRAY.bits | Type::FUNCTION.bits | Type::OTHER_OBJECT.bits);
     /// Whatever a program can see.

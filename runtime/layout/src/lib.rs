@@ -7,6 +7,7 @@
 
 pub mod cache;
 pub mod cell;
+pub mod exit;
 pub mod frame;
 pub mod object;
 pub mod string;

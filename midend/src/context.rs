@@ -1,0 +1,120 @@
+//! What all passes share: the program, the options, and each function's generic body.
+
+use crate::passes::globals::FixedGlobals;
+use crate::{Error, Options, lower, pipeline};
+use aotc_ir::high::{CellId, Constant, Func, FuncId, Key, Program, StaticCell, StaticObject, Type};
+use cranelift_entity::{EntityRef, SecondaryMap};
+use std::sync::{Mutex, OnceLock};
+
+/// The keys that the midend looks for.
+pub struct Names {
+    pub length: Key,
+    pub prototype: Key,
+}
+
+pub struct Cx {
+    /// Its functions stay as the frontend made them.
+    pub program: Program,
+    pub options: Options,
+    pub names: Names,
+    pub globals: FixedGlobals,
+    /// The inline capacity of each constructor's instances, where analysis knows better than the frontend.
+    pub instance_capacity: SecondaryMap<FuncId, Option<u8>>,
+    simplified: Vec<OnceLock<Func>>,
+    generic: Vec<OnceLock<Func>>,
+    failure: Mutex<Option<Error>>,
+}
+
+impl Cx {
+    pub fn new(mut program: Program, options: &Options) -> Cx {
+        let mut key = |text| Key::String(program.strings.intern(text));
+        let names = Names { length: key("length"), prototype: key("prototype") };
+        let empty = || program.funcs.keys().map(|_| OnceLock::new()).collect();
+        Cx {
+            names,
+            globals: FixedGlobals::new(&program),
+            instance_capacity: SecondaryMap::new(),
+            simplified: empty(),
+            generic: empty(),
+            options: options.clone(),
+            failure: Mutex::new(None),
+            program,
+        }
+    }
+
+    /// The function with its types inferred, before anything is inlined into it.
+    pub fn simplified(&self, id: FuncId) -> &Func {
+        self.simplified[id.index()].get_or_init(|| pipeline::simplified(self, id))
+    }
+
+    /// The body that handles everything. It never changes, so side exits can name places in it.
+    pub fn generic(&self, id: FuncId) -> &Func {
+        self.generic[id.index()].get_or_init(|| pipeline::generic(self, id))
+    }
+
+    pub fn is_enabled(&self, pass: &str) -> bool {
+        self.options.optimise && !self.options.disabled_passes.iter().any(|name| name == pass)
+    }
+
+    /// Notes a broken invariant. The build stops at the next call of [`Cx::check`].
+    pub fn fail(&self, pass: &'static str, function: String, message: String) {
+        self.failure.lock().expect("no pass panics").get_or_insert(Error { pass, function, message });
+    }
+
+    pub fn check(&self) -> Result<(), Error> {
+        self.failure.lock().expect("no pass panics").take().map_or(Ok(()), Err)
+    }
+
+    pub fn builtin(&self, name: &str) -> CellId {
+        self.program.builtins[name]
+    }
+
+    pub fn static_object(&self, constant: Constant) -> Option<&StaticObject> {
+        match constant {
+            Constant::Cell(cell) => match &self.program.cells[cell] {
+                StaticCell::Object(object) => Some(object),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    pub fn static_function(&self, constant: Constant) -> Option<(FuncId, Constant)> {
+        self.static_object(constant)?.function
+    }
+
+    pub fn type_of(&self, constant: Constant) -> Type {
+        match constant {
+            Constant::Undefined => Type::UNDEFINED,
+            Constant::Null => Type::NULL,
+            Constant::Hole => Type::HOLE,
+            Constant::Bool(_) => Type::BOOL,
+            Constant::Number(bits) => Type::of_number(f64::from_bits(bits)),
+            Constant::String(_) => Type::STRING,
+            Constant::Cell(cell) => match &self.program.cells[cell] {
+                StaticCell::Object(StaticObject { function: Some(_), .. }) => Type::FUNCTION,
+                StaticCell::Object(object) => Type::of_kind(object.kind),
+                StaticCell::Environment { .. } | StaticCell::Bytes(_) => Type::CELL,
+                StaticCell::Symbol { .. } => Type::SYMBOL,
+                StaticCell::BigInt { .. } => Type::BIGINT,
+            },
+        }
+    }
+
+    /// How many inline slots an object gets when this function is `new.target`.
+    pub fn capacity_for(&self, id: FuncId) -> u8 {
+        /// For what a parent class or other code adds.
+        const SPARE: u8 = 4;
+        let own = self.program.funcs[id].instance_properties;
+        self.instance_capacity[id].unwrap_or(own.saturating_add(SPARE)).min(aotc_layout::object::MAX_CAPACITY)
+    }
+
+    pub fn function_name(&self, id: FuncId) -> String {
+        let name = self.program.strings.text(self.program.funcs[id].name);
+        if name.is_empty() { format!("anonymous.{}", id.index()) } else { name }
+    }
+
+    pub fn display_name(&self, id: FuncId, body: lower::Body) -> String {
+        self.function_name(id) + if body == lower::Body::Fallback(id) { ".generic" } else { "" }
+    }
+}

@@ -1,0 +1,186 @@
+//! Lowers what the program can reach, writes the start-up heap, and hands both to the linker.
+
+mod image;
+mod plans;
+mod reach;
+
+use crate::context::Cx;
+use crate::lower::{self, Body, FuncIds, Lowered, Ref, Stub, Symbols};
+use crate::machine::{LinkOptions, LinkValue, Linker};
+use crate::speculate::FastBodies;
+use crate::{Error, Host, Stress};
+use aotc_ir::high::{Constant, FuncKind};
+use aotc_ir::low::{self, Data, DataId, Op, Symbol};
+use aotc_layout::frame::MAX_ARGUMENTS;
+use aotc_layout::{cache, vm};
+use cranelift_entity::EntityRef;
+use image::Image;
+use indexmap::IndexMap;
+use reach::Live;
+use rustc_hash::FxHashSet;
+
+/// Beyond the stack's end: the longest argument list, and the frames that raise the overflow.
+const STACK_SLACK: u32 = 8 * MAX_ARGUMENTS + (256 << 10);
+/// A program that reaches none of these, and has no literal, can never hold a BigInt.
+const BIGINT_SOURCES: [&str; 4] =
+    ["BigIntConstructor", "BigInt64ArrayConstructor", "BigUint64ArrayConstructor", "DataViewConstructor"];
+
+pub fn link(cx: &mut Cx, fast: &FastBodies) -> Result<low::Module, Error> {
+    let mut linker = Linker::new();
+    let ids = FuncIds::declare(&mut linker, cx.program.funcs.len());
+    let imports: Vec<String> = linker.link_names().map(str::to_owned).collect();
+    let imported: Vec<Option<Constant>> = imports.iter().map(|name| imported_constant(cx, name)).collect();
+    let cx = &*cx;
+    let required = imports.iter().zip(&imported).filter(|(name, _)| !name.starts_with("optional:"));
+    let symbols = Symbols::new(&linker, ids);
+    let (live, mut lowered) = reach::lower_reachable(cx, fast, &symbols, required.filter_map(|(_, &found)| found))?;
+    for body in recursive_routines(cx, &lowered) {
+        lower::check_stack_on_entry(&symbols, &mut lowered[&body]);
+    }
+
+    let mut image = Image::new(cx, &live, ids);
+    let mut memory = Memory::new(cx, &mut linker, &mut image);
+    for (name, constant) in imports.iter().zip(imported) {
+        let value = match (name.as_str(), constant) {
+            (_, Some(constant)) => image.address(constant).unwrap_or(0),
+            ("is_wasi", _) => (cx.options.host == Host::Wasi).into(),
+            ("stress_collector", _) => (cx.options.stress == Some(Stress::Collector)).into(),
+            ("print_stats", _) => cx.options.stats.into(),
+            ("has_bigint", _) => has_bigint(cx, &live).into(),
+            _ if name.starts_with("optional:") => 0,
+            _ => continue,
+        };
+        linker.set_constant(name, LinkValue::Number(value));
+    }
+    let resolved: Vec<Vec<Op>> =
+        lowered.values().map(|func| func.refs.iter().map(|r| memory.resolve(r, &mut image, &lowered)).collect()).collect();
+    for ((body, Lowered { mut func, .. }), resolved) in lowered.into_iter().zip(resolved) {
+        for node in func.body.nodes.values_mut() {
+            if let Op::Symbol(Symbol::Data(index, _)) = node.op {
+                node.op = resolved[index.index()];
+            }
+        }
+        linker.define_func(ids.get(body), func);
+    }
+    let (first, end) = memory.define(&mut linker, image.finish());
+    let options = LinkOptions {
+        entry: ids.get(Body::Stub(Stub::Start)),
+        first,
+        end,
+        machine_stack_bytes: cx.options.machine_stack_bytes,
+        optimise: cx.options.optimise,
+        verify: cx.options.verify,
+    };
+    linker.link(options).map_err(|message| Error { pass: "link", function: String::new(), message })
+}
+
+fn imported_constant(cx: &mut Cx, name: &str) -> Option<Constant> {
+    match name.split_once(':')? {
+        ("string", text) => Some(Constant::String(cx.program.strings.intern(text))),
+        (_, builtin) => cx.program.builtins.get(builtin).map(|&cell| Constant::Cell(cell)),
+    }
+}
+
+fn has_bigint(cx: &Cx, live: &Live) -> bool {
+    live.cells.iter().any(|&cell| cx.type_of(Constant::Cell(cell)) == aotc_ir::high::Type::BIGINT)
+        || BIGINT_SOURCES.iter().filter_map(|&name| cx.program.builtins.get(name)).any(|cell| live.cells.contains(cell))
+}
+
+/// Enough routines that every cycle of direct calls between routines passes through one.
+fn recursive_routines(cx: &Cx, lowered: &IndexMap<Body, Lowered>) -> Vec<Body> {
+    let is_routine = |body: &Body| matches!(*body, Body::Entry(id) if cx.program.funcs[id].kind == FuncKind::Routine);
+    let (mut seen, mut open, mut found) = (FxHashSet::default(), FxHashSet::default(), indexmap::IndexSet::new());
+    for &root in lowered.keys().filter(|body| is_routine(body)) {
+        let mut stack = Vec::from_iter(seen.insert(root).then(|| (root, lowered[&root].refs.iter())));
+        open.extend(stack.iter().map(|frame| frame.0));
+        while let Some((caller, refs)) = stack.last_mut() {
+            match refs.next() {
+                Some(Ref::Calls(callee)) if open.contains(callee) => _ = found.insert(*callee),
+                Some(Ref::Calls(callee)) if is_routine(callee) && seen.insert(*callee) => {
+                    open.insert(*callee);
+                    stack.push((*callee, lowered[callee].refs.iter()));
+                }
+                Some(_) => {}
+                None => {
+                    open.remove(caller);
+                    stack.pop();
+                }
+            }
+        }
+    }
+    found.into_iter().collect()
+}
+
+/// The memory that starts as zeros.
+struct Memory {
+    /// Inline caches and exit balances.
+    counters: DataId,
+    counter_bytes: u32,
+    balances: IndexMap<aotc_ir::high::FuncId, u32>,
+    nursery: DataId,
+    shadow_stack: DataId,
+    end: DataId,
+}
+
+impl Memory {
+    fn new(cx: &Cx, linker: &mut Linker, image: &mut Image) -> Memory {
+        let mut zeros = |size| {
+            let id = linker.declare_data();
+            linker.define_data(id, Data { size, align: 16, ..Default::default() });
+            id
+        };
+        // A quarter of the machine stack is left for the host, the kernel and side exits.
+        let stack_bytes = cx.options.machine_stack_bytes / 4 * 3 / lower::MACHINE_BYTES_PER_BYTE;
+        let (kernel_stack, shadow_stack) = (zeros(vm::KERNEL_STACK_BYTES), zeros(stack_bytes + STACK_SLACK));
+        let (nursery, counters, end) = (zeros(vm::NURSERY_BYTES), zeros(0), linker.declare_data());
+        for (field, data, offset) in [
+            (vm::POLL_LIMIT, shadow_stack, stack_bytes),
+            (vm::STACK_END, shadow_stack, stack_bytes),
+            (vm::KERNEL_STACK_POINTER, kernel_stack, vm::KERNEL_STACK_BYTES),
+            (vm::NURSERY, nursery, 0),
+            (vm::HEAP_START, end, 0),
+        ] {
+            image.relocate(field, Symbol::Data(data, offset as i32));
+        }
+        Memory { counters, counter_bytes: 0, balances: IndexMap::new(), nursery, shadow_stack, end }
+    }
+
+    fn reserve(&mut self, bytes: u32) -> u32 {
+        self.counter_bytes += bytes;
+        self.counter_bytes - bytes
+    }
+
+    fn balance(&mut self, owner: aotc_ir::high::FuncId) -> Symbol {
+        if !self.balances.contains_key(&owner) {
+            let offset = self.reserve(8);
+            self.balances.insert(owner, offset);
+        }
+        Symbol::Data(self.counters, self.balances[&owner] as i32)
+    }
+
+    fn resolve(&mut self, reference: &Ref, image: &mut Image, lowered: &IndexMap<Body, Lowered>) -> Op {
+        let word = match reference {
+            Ref::Calls(_) => 0,
+            Ref::Constant(constant) => image.address(*constant).expect("what code refers to is live"),
+            Ref::Info(id) => image.info(*id),
+            Ref::Header(shape) => image.header(*shape),
+            Ref::Layout(layout) => image.layout(*layout),
+            Ref::Site(site) => image.site(site),
+            Ref::Exit(plan) => plans::write(image, plan, self.balance(plan.owner), lowered),
+            Ref::TableIndex(body) => return Op::Symbol(image.table_index(*body)),
+            Ref::Cache => return Op::Symbol(Symbol::Data(self.counters, self.reserve(cache::BYTES) as i32)),
+            Ref::ExitBalance(owner) => return Op::Symbol(self.balance(*owner)),
+            Ref::Nursery => return Op::Symbol(Symbol::Data(self.nursery, 0)),
+            Ref::ShadowStack => return Op::Symbol(Symbol::Data(self.shadow_stack, 0)),
+        };
+        Op::Const(word.into())
+    }
+
+    /// Gives the first and the last piece of memory.
+    fn define(self, linker: &mut Linker, image: Data) -> (DataId, DataId) {
+        linker.define_data(self.counters, Data { size: self.counter_bytes, align: 16, ..Default::default() });
+        let first = linker.declare_data();
+        linker.define_data(first, image);
+        (first, self.end)
+    }
+}

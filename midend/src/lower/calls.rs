@@ -1,0 +1,168 @@
+//! Calls of functions, routines and the kernel; throwing; suspending.
+
+use super::Lowering;
+use super::emit::Emitter;
+use super::held::{Held, Rep};
+use super::refs::{Body, Ref, Stub};
+use aotc_ir::high::{Constant, FuncId, KernelId, StrId, Type};
+use aotc_ir::low::{self, Op};
+use aotc_ir::{Terminator, Value};
+use aotc_layout::frame::{CONSTRUCT, REGISTER_ARGUMENTS};
+use aotc_layout::object::{self, function};
+use aotc_layout::{value, vm};
+
+/// Whom a call goes to.
+#[derive(Clone, Copy)]
+pub enum Target {
+    Known(FuncId),
+    /// Known to be callable.
+    Callable,
+    /// Anything, with its name for the error.
+    Unchecked(StrId),
+}
+
+impl Emitter<'_> {
+    /// `passed` is the common signature, whose callee must be callable.
+    pub fn call_closure(&mut self, passed: [Value; 7]) -> Value {
+        let code = self.load32(passed[1], object::slot(function::CODE));
+        self.call_code(code, passed)
+    }
+
+    pub fn call_code(&mut self, code: Value, passed: [Value; 7]) -> Value {
+        self.op(Op::CallIndirect, &[&[code], &passed[..]].concat(), low::Type::I64)
+    }
+}
+
+impl Lowering<'_> {
+    pub(super) fn call(&mut self, target: Target, callee: Held, this: Held, new_target: Held, args: &[Held]) -> Held {
+        let fp = self.open_call();
+        let out = &mut self.out;
+        let mut count = out.i32(args.len() as u32);
+        if new_target.ty != Type::UNDEFINED {
+            let boxed = out.boxed(new_target);
+            out.store_fixed(vm::NEW_TARGET, boxed);
+            count = out.i32(args.len() as u32 | CONSTRUCT);
+        }
+        let this = out.boxed(this);
+        let mut first = [out.i64(value::UNDEFINED); REGISTER_ARGUMENTS as usize];
+        for (index, &arg) in args.iter().enumerate() {
+            let boxed = out.boxed(arg);
+            match first.get_mut(index) {
+                Some(register) => *register = boxed,
+                None => out.store(fp, 8 * (index as u32 - REGISTER_ARGUMENTS), boxed),
+            }
+        }
+        let passing = |callee| [fp, callee, count, this, first[0], first[1], first[2]];
+        let checked_call = |out: &mut Emitter, text| {
+            let (boxed, text) = (out.boxed(callee), out.address_of(Constant::String(text)));
+            out.call(Body::Stub(Stub::Call), &[&passing(boxed)[..], &[text]].concat())
+        };
+        let result = match target {
+            Target::Known(id) => {
+                let address = out.pointer(callee);
+                out.call(Body::Entry(id), &passing(address))
+            }
+            Target::Unchecked(text) if !callee.ty.is(Type::FUNCTION) && !self.is_hot => checked_call(out, text),
+            Target::Unchecked(text) if !callee.ty.is(Type::FUNCTION) => {
+                let (not_callable, join) = (out.cold_block(), out.new_join(low::Type::I64));
+                let address = out.require_callable(callee, not_callable);
+                let result = out.call_closure(passing(address));
+                out.jump(join, &[result], not_callable);
+                let result = checked_call(out, text);
+                out.join(join, result)
+            }
+            Target::Unchecked(_) | Target::Callable => {
+                let address = out.pointer(callee);
+                out.call_closure(passing(address))
+            }
+        };
+        self.check_thrown(result);
+        self.out.unbox_canonical(result, self.high[self.inst].ty)
+    }
+
+    pub(super) fn call_stub(&mut self, stub: Stub, args: &[Value]) -> Held {
+        let fp = self.open_call();
+        let result = self.out.call(Body::Stub(stub), &[&[fp], args].concat());
+        self.check_thrown(result);
+        Rep::Boxed.holding(result, Type::VALUE)
+    }
+
+    pub(super) fn call_routine(&mut self, id: FuncId, args: &[Held]) -> Held {
+        let routine = &self.cx.program.funcs[id];
+        let mut passed = vec![self.open_call()];
+        for (&arg, &param) in args.iter().zip(routine.params()) {
+            let ty = routine.body[param].ty;
+            passed.push(self.out.convert(Held { ty: arg.ty.meet(ty), ..arg }.or_wider(arg), Rep::of(ty)));
+        }
+        let result = self.out.call(Body::Entry(id), &passed);
+        self.check_thrown(result);
+        self.out.unbox_canonical(result, routine.result)
+    }
+
+    /// Calls a routine of the contract.
+    pub(super) fn routine(&mut self, name: &str, args: &[Held]) -> Held {
+        match self.cx.program.routines.get(name) {
+            Some(&id) => self.call_routine(id, args),
+            None => {
+                self.out.faults.push(format!("the built-ins have no routine `{name}`"));
+                self.constant(Constant::Undefined)
+            }
+        }
+    }
+
+    pub(super) fn call_kernel(&mut self, id: KernelId, args: &[Held]) -> Option<Held> {
+        let (declared, out) = (&self.cx.program.kernel[id], &mut self.out);
+        let types = out.symbols.linker.kernel_function(&declared.name).map_or(&[][..], |found| &found.1.params);
+        let mut passed = Vec::new();
+        for ((&arg, &ty), &machine_type) in args.iter().zip(&declared.params).zip(types) {
+            let arg = Held { ty: arg.ty.meet(ty), ..arg }.or_wider(arg);
+            passed.push(match machine_type {
+                low::Type::I32 => out.word(arg),
+                low::Type::F64 => out.double(arg),
+                _ => out.boxed(arg),
+            });
+        }
+        let (result, ty) = (out.kernel(&declared.name, &passed), declared.result);
+        let rep = match out.body[result].ty {
+            low::Type::Void => return None,
+            low::Type::I32 if ty == Type::BOOL => Rep::Bool,
+            low::Type::I32 if ty.is(Type::UINT32) => Rep::Uint32,
+            low::Type::I32 => Rep::Int32,
+            low::Type::F64 => Rep::Double,
+            _ => Rep::Boxed,
+        };
+        Some(rep.holding(result, ty))
+    }
+
+    pub(super) fn throw(&mut self, thrown: Held) {
+        let boxed = self.out.boxed(thrown);
+        self.out.store_fixed(vm::EXCEPTION, boxed);
+        let (handler, never) = (self.thrown(), self.out.cold_block());
+        self.out.jump(handler, &[], never);
+    }
+
+    pub(super) fn suspend(&mut self, coroutine: Held, result: Held) -> Held {
+        let site = self.site(&self.homes.crossing[&self.inst]);
+        let (entry, number) = self.add_reentry();
+        let out = &mut self.out;
+        let args = [
+            out.pointer(coroutine),
+            self.fp,
+            out.late(Ref::Site(site), low::Type::I32),
+            out.late(Ref::TableIndex(self.job.body), low::Type::I32),
+            out.i32(number),
+        ];
+        out.kernel("coroutine_save", &args);
+        let result = out.boxed(result);
+        out.end(Terminator::ret(Some(result)), entry);
+        out.body[entry].cold = false;
+        Rep::Boxed.holding(self.sent.expect("a coroutine has the common signature"), Type::VALUE)
+    }
+}
+
+impl Held {
+    /// Narrowing by a declared type gives nothing where a Number is passed modulo 2^32.
+    fn or_wider(self, original: Held) -> Held {
+        if self.ty.is_none() { original } else { self }
+    }
+}

@@ -1,0 +1,98 @@
+//! What lowered code refers to. The linker follows these, and then replaces them by constants.
+
+use super::exits::ExitPlan;
+use crate::machine::Linker;
+use aotc_ir::high::{Constant, FuncId, LayoutId, Shape};
+use aotc_ir::low;
+use cranelift_entity::EntityRef;
+
+/// A low function that the midend makes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Body {
+    /// What callers call: the fast body if there is one, or else the generic one.
+    Entry(FuncId),
+    /// The generic body behind a fast one, or a routine's as side exits enter it.
+    Fallback(FuncId),
+    Stub(Stub),
+}
+
+/// Shared code that is written directly in low SSA.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Stub {
+    Start,
+    Call,
+    Apply,
+    Resume,
+    EnterSlowly,
+    Overflow,
+    SideExit,
+}
+
+const STUBS: usize = Stub::SideExit as usize + 1;
+
+/// A frame during one call.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Site {
+    pub frame_bytes: u32,
+    /// Sorted.
+    pub live_slots: Vec<u32>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Ref {
+    /// No value: the function is called.
+    Calls(Body),
+    /// A string or a cell: its address as an `i32`, or boxed as an `i64`.
+    Constant(Constant),
+    TableIndex(Body),
+    /// The address of a function's `Info`.
+    Info(FuncId),
+    Header(Shape),
+    Layout(LayoutId),
+    /// The address of a new inline cache.
+    Cache,
+    /// The address of the balance of a fast body's exits against its calls.
+    ExitBalance(FuncId),
+    Site(Site),
+    Exit(Box<ExitPlan>),
+    Nursery,
+    ShadowStack,
+}
+
+/// The low ids of all functions, fixed beforehand so that lowering can run in parallel.
+pub struct Symbols<'a> {
+    pub linker: &'a Linker,
+    first: FuncIds,
+}
+
+#[derive(Clone, Copy)]
+pub struct FuncIds(low::FuncId);
+
+impl FuncIds {
+    pub fn declare(linker: &mut Linker, high_funcs: usize) -> FuncIds {
+        let first = linker.declare_func();
+        for _ in 1..STUBS + 2 * high_funcs {
+            linker.declare_func();
+        }
+        FuncIds(first)
+    }
+
+    pub fn get(self, body: Body) -> low::FuncId {
+        let offset = match body {
+            Body::Stub(stub) => stub as usize,
+            Body::Entry(id) => STUBS + 2 * id.index(),
+            Body::Fallback(id) => STUBS + 2 * id.index() + 1,
+        };
+        low::FuncId::new(self.0.index() + offset)
+    }
+}
+
+impl<'a> Symbols<'a> {
+    pub fn new(linker: &'a Linker, first: FuncIds) -> Self {
+        Symbols { linker, first }
+    }
+
+    pub fn func(&self, body: Body) -> low::FuncId {
+        self.first.get(body)
+    }
+}

@@ -1,0 +1,145 @@
+//! The shared code that only low SSA can express. None has a frame of its own.
+
+use super::Lowered;
+use super::emit::Emitter;
+use super::frame::POLLED;
+use super::held::Rep;
+use super::refs::{Body, Ref, Stub, Symbols};
+use crate::context::Cx;
+use aotc_ir::high::Type;
+use aotc_ir::low::Type::{I32, I64};
+use aotc_ir::low::{self, BinaryOp as B, LoadKind};
+use aotc_ir::{Block, BlockData, Terminator, Value};
+use aotc_layout::frame::{CONSTRUCT, MAX_ARGUMENTS, RESUME, SITE_BELOW_FRAME};
+use aotc_layout::{exit, value, vm};
+
+/// How much deeper the code that makes a stack overflow's error may go.
+const OVERFLOW_ROOM: u32 = 8 << 10;
+
+pub fn stub(cx: &Cx, symbols: &Symbols, stub: Stub) -> Lowered {
+    let mut out = Emitter::new(symbols);
+    let routine = |name: &str| Body::Entry(cx.program.routines[name]);
+    let result = match stub {
+        Stub::Start => {
+            let stack = out.late(Ref::ShadowStack, I32);
+            let fp = out.with(B::I32Add, stack, SITE_BELOW_FRAME);
+            out.call(routine("main"), &[fp]);
+            out.body[out.block].term = Terminator::ret(None);
+            return out.finish("_start".to_owned(), low::Type::Void, Default::default(), 0);
+        }
+        Stub::Call => call(&mut out, routine("throwNotCallable")),
+        Stub::Apply => apply(&mut out),
+        Stub::Resume => resume(&mut out),
+        Stub::EnterSlowly => enter_slowly(&mut out),
+        Stub::Overflow => overflow(&mut out, routine("throwStackOverflow")),
+        Stub::SideExit => side_exit(&mut out),
+    };
+    out.body[out.block].term = Terminator::ret(Some(result));
+    out.finish(format!("stub.{stub:?}"), I64, Default::default(), 0)
+}
+
+/// The common signature with a boxed callee, and then its name.
+fn call(out: &mut Emitter, throw_not_callable: Body) -> Value {
+    let [fp, callee, count, this, a0, a1, a2, text] = [I32, I64, I32, I64, I64, I64, I64, I32].map(|ty| out.param(ty));
+    let not_callable = out.cold_block();
+    let address = out.require_callable(Rep::Boxed.holding(callee, Type::VALUE), not_callable);
+    let result = out.call_closure([fp, address, count, this, a0, a1, a2]);
+    out.ret(result, not_callable);
+    out.call(throw_not_callable, &[fp, text])
+}
+
+fn overflow_if(out: &mut Emitter, test: Value, fp: Value) {
+    let (overflow, next) = (out.cold_block(), out.new_block());
+    out.end(Terminator::branch(test, overflow, next), overflow);
+    let result = out.call(Body::Stub(Stub::Overflow), &[fp]);
+    out.ret(result, next);
+}
+
+fn check_stack(out: &mut Emitter, fp: Value, end: Value) {
+    let limit = out.load_fixed(LoadKind::I32Load, vm::STACK_END);
+    let is_over = out.binary(B::I32GtU, end, limit);
+    overflow_if(out, is_over, fp);
+}
+
+fn apply(out: &mut Emitter) -> Value {
+    let [fp, callee, this, new_target, list, text] = [I32, I64, I64, I64, I64, I32].map(|ty| out.param(ty));
+    let count = out.kernel("arguments_from_array", &[fp, list]);
+    let too_many = out.with(B::I32GtU, count, MAX_ARGUMENTS);
+    overflow_if(out, too_many, fp);
+    let [a0, a1, a2] = [0, 1, 2].map(|index| {
+        let index = out.i32(index);
+        out.kernel("argument_in_array", &[list, index])
+    });
+    out.store_fixed(vm::NEW_TARGET, new_target);
+    let constructs = out.with(B::I64Ne, new_target, value::UNDEFINED);
+    let flag = out.with(B::I32Mul, constructs, CONSTRUCT);
+    let count = out.binary(B::I32Or, count, flag);
+    out.call(Body::Stub(Stub::Call), &[fp, callee, count, this, a0, a1, a2, text])
+}
+
+fn resume_at(out: &mut Emitter, code: Value, fp: Value, number: Value, sent: Value) -> Value {
+    let (count, no_callee, nothing) = (out.with(B::I32Or, number, RESUME), out.i32(0), out.i64(0));
+    out.call_code(code, [fp, no_callee, count, nothing, sent, nothing, nothing])
+}
+
+fn resume(out: &mut Emitter) -> Value {
+    let [fp, coroutine, sent] = [I32, I32, I64].map(|ty| out.param(ty));
+    check_stack(out, fp, fp);
+    let place = out.kernel("coroutine_restore", &[coroutine, fp]);
+    let (code, number) = (out.payload(place), out.tag_of(place));
+    resume_at(out, code, fp, number, sent)
+}
+
+/// The common signature, and then where the callee's frame would end. Collects and starts again.
+fn enter_slowly(out: &mut Emitter) -> Value {
+    let [fp, callee, count, this, a0, a1, a2, end] = [I32, I32, I32, I64, I64, I64, I64, I32].map(|ty| out.param(ty));
+    check_stack(out, fp, end);
+    let moved = out.kernel("collect_on_entry", &[fp, callee, count, this, a0, a1, a2]);
+    let callee = out.load32(moved, 0);
+    let [this, a0, a1, a2] = [1, 2, 3, 4].map(|index| out.load64(moved, 8 * index));
+    let count = out.with(B::I32Or, count, POLLED);
+    out.call_closure([fp, callee, count, this, a0, a1, a2])
+}
+
+fn overflow(out: &mut Emitter, throw: Body) -> Value {
+    let fp = out.param(I32);
+    let limit = out.load_fixed(LoadKind::I32Load, vm::STACK_END);
+    let raised = out.with(B::I32Add, fp, OVERFLOW_ROOM);
+    out.store_fixed(vm::STACK_END, raised);
+    let result = out.call(throw, &[fp]);
+    out.store_fixed(vm::STACK_END, limit);
+    // A collection in between would have left the poll limit raised.
+    let zero = out.i32(0);
+    out.store_fixed(vm::POLL_LIMIT, zero);
+    result
+}
+
+/// Rebuilds the generic frames, and finishes them from the innermost out.
+fn side_exit(out: &mut Emitter) -> Value {
+    let [fp, plan] = [I32, I32].map(|ty| out.param(ty));
+    let innermost = out.kernel("side_exit_rebuild", &[fp, plan]);
+    let undefined = out.i64(value::UNDEFINED);
+    let (next, done) = (out.new_block(), out.new_block());
+    let [frame, sent] = [I32, I64].map(|ty| out.body.add_param(next, ty));
+    out.jump(next, &[innermost, undefined], next);
+    let [code, number, offset] = [exit::CODE, exit::NUMBER, exit::OFFSET].map(|field| out.load32(frame, field));
+    let frame_fp = out.binary(B::I32Add, fp, offset);
+    let result = resume_at(out, code, frame_fp, number, sent);
+    out.leave_unless(offset, done);
+    let outer = out.with(B::I32Sub, frame, exit::FRAME_BYTES);
+    out.jump(next, &[outer, result], done);
+    result
+}
+
+/// Makes a routine test for stack overflow, which it needs only if it can reach itself directly.
+pub fn check_stack_on_entry(symbols: &Symbols, lowered: &mut Lowered) {
+    let mut out = Emitter::new(symbols);
+    (out.body, out.refs) = (std::mem::take(&mut lowered.func.body), std::mem::take(&mut lowered.refs));
+    let entry = std::mem::take(&mut out.body[Block::ENTRY]);
+    let fp = entry.params[0];
+    let start = out.body.blocks.push(BlockData { params: Vec::new(), ..entry });
+    out.body[Block::ENTRY].params = entry.params;
+    check_stack(&mut out, fp, fp);
+    out.jump(start, &[], start);
+    (lowered.func.body, lowered.refs) = (out.body, out.refs);
+}

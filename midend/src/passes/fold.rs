@@ -1,0 +1,406 @@
+//! Simplifies instructions and branches by their operands' proven types and constants.
+//!
+//! Each rule gives a value that is the same on every run, or an instruction that does less. Types
+//! are inferred again after each round, since a folded branch sharpens them.
+
+use super::infer::{self, Relations};
+use super::{clean, ranges};
+use crate::context::Cx;
+use crate::graph::Aliases;
+use aotc_ir::high::{ArithOp, Body, CompareOp, Constant, Func, FuncId, FuncKind, Op, Type, UnaryOp};
+use aotc_ir::{Args, Block, Cfg, Exit, Terminator, Value};
+use smallvec::smallvec;
+
+/// Real functions settle in two or three.
+const MAX_ROUNDS: usize = 8;
+
+enum Rewrite {
+    Value(Value),
+    Constant(Constant),
+    Instruction(Op, Args),
+    Remove,
+    /// The guard always fails.
+    Exit,
+}
+
+pub fn run(func: &mut Func, cx: &Cx) {
+    for _ in 0..MAX_ROUNDS {
+        infer::run(func, cx);
+        let changed = round(&mut func.body, cx);
+        clean::run(func, cx);
+        if !changed {
+            return;
+        }
+    }
+    infer::run(func, cx);
+}
+
+struct Folder<'a> {
+    cx: &'a Cx,
+    body: &'a mut Body,
+    cfg: Cfg,
+    relations: Relations,
+    block: Block,
+    /// The block's instructions so far.
+    kept: Vec<Value>,
+}
+
+fn round(body: &mut Body, cx: &Cx) -> bool {
+    let cfg = Cfg::new(body);
+    let relations = Relations::new(body, &cfg);
+    let mut folder = Folder { cx, body, cfg, relations, block: Block::ENTRY, kept: Vec::new() };
+    let (mut aliases, mut changed) = (Aliases::default(), false);
+    for block in folder.cfg.order.clone() {
+        folder.block = block;
+        changed |= folder.fold_block(&mut aliases);
+    }
+    aliases.apply(body);
+    changed
+}
+
+impl Folder<'_> {
+    fn fold_block(&mut self, aliases: &mut Aliases) -> bool {
+        let (block, mut changed) = (self.block, false);
+        for inst in std::mem::take(&mut self.body[block].insts) {
+            self.body[inst].args.iter_mut().for_each(|arg| *arg = aliases.resolve(*arg));
+            let rewrite = self.rewrite(inst);
+            changed |= rewrite.is_some();
+            let node = &mut self.body[inst];
+            match rewrite {
+                None => {}
+                Some(Rewrite::Value(value)) => {
+                    aliases.set(inst, value);
+                    continue;
+                }
+                Some(Rewrite::Remove) => continue,
+                Some(Rewrite::Constant(constant)) => {
+                    (node.op, node.args, node.ty) = (Op::Const(constant), Args::new(), self.cx.type_of(constant));
+                }
+                Some(Rewrite::Instruction(op, args)) => (node.op, node.args) = (op, args),
+                Some(Rewrite::Exit) => (node.op, node.args) = (Op::SideExit, node.args.last().copied().into_iter().collect()),
+            }
+            self.kept.push(inst);
+            if self.never_finishes(inst) {
+                changed |= self.stop_after(inst);
+                break;
+            }
+        }
+        self.body[block].insts = std::mem::take(&mut self.kept);
+        self.body[block].term.uses_mut().for_each(|used| *used = aliases.resolve(*used));
+        changed | self.fold_terminator()
+    }
+
+    fn never_finishes(&self, inst: Value) -> bool {
+        match self.body[inst].op {
+            Op::SideExit | Op::Throw => true,
+            Op::CallRoutine(id) => self.cx.program.funcs[id].result.is_none(),
+            _ => false,
+        }
+    }
+
+    fn stop_after(&mut self, inst: Value) -> bool {
+        let (block, throws) = (self.block, self.body[inst].op != Op::SideExit);
+        self.body[block].cold |= block != Block::ENTRY;
+        if throws && self.body[block].term.exit == Exit::Catch {
+            let next = &self.body[self.body[block].term.edges[0].to];
+            if next.insts.is_empty() && next.term.exit == Exit::Unreachable {
+                return false;
+            }
+            self.body[block].term.edges[0] = self.body.add_block().into();
+            return true;
+        }
+        std::mem::take(&mut self.body[block].term).exit != Exit::Unreachable
+    }
+
+    fn fold_terminator(&mut self) -> bool {
+        let data = &self.body[self.block];
+        let taken = match (data.term.exit, data.term.operand.map(|test| &self.body[test])) {
+            (Exit::Catch, _) if !data.insts.last().is_some_and(|&last| self.cx.program.effects(self.body, last).throws) => 0,
+            (Exit::Branch, Some(test)) => match test.op {
+                Op::Const(Constant::Bool(truth)) => usize::from(!truth),
+                Op::Not => {
+                    let negated = test.args[0];
+                    let term = &mut self.body[self.block].term;
+                    term.operand = Some(negated);
+                    term.edges.swap(0, 1);
+                    return true;
+                }
+                _ => return false,
+            },
+            _ => return false,
+        };
+        self.body[self.block].term = Terminator::jump(data.term.edges[taken].clone());
+        true
+    }
+
+    fn constant(&self, value: Value) -> Option<Constant> {
+        if let Op::Const(constant) = self.body[value].op { Some(constant) } else { None }
+    }
+
+    fn ty(&self, value: Value) -> Type {
+        self.relations.type_at(self.body, &self.cfg, value, self.block)
+    }
+
+    fn add(&mut self, op: Op, args: &[Value], ty: Type) -> Value {
+        let inst = self.body.add_node(op, args, ty, Default::default());
+        self.kept.push(inst);
+        inst
+    }
+
+    fn add_constant(&mut self, constant: Constant) -> Value {
+        self.add(Op::Const(constant), &[], self.cx.type_of(constant))
+    }
+
+    /// The code of a value that is known to be a closure.
+    fn code_of(&self, value: Value) -> Option<FuncId> {
+        match self.body[value].op {
+            Op::Const(constant) => self.cx.static_function(constant).map(|function| function.0),
+            Op::NewClosure(code) | Op::CheckCode(code) => Some(code),
+            Op::CheckMethod(_, code) | Op::CheckInherited(_, code) | Op::CheckGetter(_, code) => Some(code),
+            _ => None,
+        }
+    }
+
+    fn kinds_of(&self, value: Value) -> Option<(u8, u8)> {
+        let kind = match self.body[value].op {
+            Op::Const(constant) => self.cx.static_object(constant).filter(|object| object.function.is_none())?.kind,
+            Op::NewObject(shape) | Op::CheckShape(shape) => shape.kind,
+            Op::CheckKind(first, last) => return Some((first, last)),
+            _ if self.ty(value) == Type::ARRAY => aotc_layout::cell::kind::ARRAY,
+            _ => self.cx.program.funcs[self.code_of(value)?].closure_shape().kind,
+        };
+        Some((kind, kind))
+    }
+
+    fn has_type(&self, value: Value, wanted: Type) -> Option<bool> {
+        let ty = self.ty(value);
+        (!ty.is_none() && (ty.is(wanted) || !ty.may_be(wanted))).then(|| ty.is(wanted))
+    }
+
+    fn has_kind(&self, value: Value, first: u8, last: u8) -> Option<bool> {
+        match self.kinds_of(value) {
+            Some((low, high)) if first <= low && high <= last => Some(true),
+            Some((low, high)) if high < first || last < low => Some(false),
+            _ => self.has_type(value, (first..=last).map(Type::of_kind).fold(Type::NONE, Type::join)).filter(|&has| !has),
+        }
+    }
+
+    fn has_code(&self, value: Value, code: FuncId) -> Option<bool> {
+        self.code_of(value).map(|known| known == code).or(self.has_type(value, Type::FUNCTION).filter(|&has| !has))
+    }
+
+    fn rewrite(&mut self, inst: Value) -> Option<Rewrite> {
+        let (op, args, result) = (self.body[inst].op, self.body[inst].args.clone(), self.body[inst].ty);
+        let truth = |known: Option<bool>| known.map(|truth| Rewrite::Constant(Constant::Bool(truth)));
+        let check = |known: Option<bool>| known.map(|passes| if passes { Rewrite::Value(args[0]) } else { Rewrite::Exit });
+        let becomes = |op, args: &[Value]| Some(Rewrite::Instruction(op, args.into()));
+        if !matches!(op, Op::Const(_)) && !self.cx.program.effects(self.body, inst).is_needed() {
+            let only_value = match result.range() {
+                Some((min, max)) if min == max => Some(Constant::number(min as f64)),
+                _ if result == Type::UNDEFINED => Some(Constant::Undefined),
+                _ if result == Type::NULL => Some(Constant::Null),
+                _ => (result == Type::HOLE).then_some(Constant::Hole),
+            };
+            if let Some(constant) = only_value {
+                return Some(Rewrite::Constant(constant));
+            }
+        }
+        let x = args.first().copied().unwrap_or(inst);
+        match op {
+            // A boxed Number is not yet a double, though every Number is of that type.
+            Op::CheckType(Type::DOUBLE) if self.ty(x).is(Type::NUMBER) => becomes(Op::ToDouble, &[x]),
+            Op::ToDouble if self.body[x].ty == Type::DOUBLE => Some(Rewrite::Value(x)),
+            Op::ToDouble | Op::CheckType(_) if self.body[x].op == Op::Compact && result != Type::NUMBER => {
+                becomes(op, &[&self.body[x].args[..], &args[1..]].concat())
+            }
+            Op::CheckType(wanted) if self.body[x].ty.is(wanted) => check(self.has_type(x, wanted)),
+            Op::CheckType(wanted) => match self.has_type(x, wanted)? {
+                true => becomes(Op::Assume(wanted), &[x]),
+                false => Some(Rewrite::Exit),
+            },
+            Op::Assume(ty) if self.body[x].ty.is(ty) => Some(Rewrite::Value(x)),
+            Op::Initialized(_) if !self.ty(x).may_be(Type::HOLE) => Some(Rewrite::Value(x)),
+            Op::Compact if self.body[x].ty.is(Type::INT) => Some(Rewrite::Value(x)),
+            Op::IsType(wanted) => truth(self.has_type(x, wanted)),
+            Op::HasKind(first, last) => truth(self.has_kind(x, first, last)),
+            Op::CheckKind(first, last) => check(self.has_kind(x, first, last)),
+            Op::HasCode(code) => truth(self.has_code(x, code)),
+            Op::CheckCode(code) => check(self.has_code(x, code)),
+            Op::IsPlainArray => truth(self.has_type(x, Type::ARRAY).filter(|&has| !has)),
+            Op::KindOf => self.kinds_of(x).filter(|k| k.0 == k.1).map(|k| Rewrite::Constant(Constant::number(k.0.into()))),
+            Op::Truthy if self.ty(x) == Type::BOOL => Some(Rewrite::Value(x)),
+            Op::Truthy => truth(self.truthiness(x)),
+            Op::Not if self.body[x].op == Op::Not => Some(Rewrite::Value(self.body[x].args[0])),
+            Op::Not | Op::Likely => truth(self.truthiness(x).map(|truth| truth ^ (op == Op::Not))),
+            Op::Guard(expected) if self.body[x].op == Op::Not => becomes(Op::Guard(!expected), &[self.body[x].args[0], args[1]]),
+            Op::Guard(expected) => Some(if self.truthiness(x)? == expected { Rewrite::Remove } else { Rewrite::Exit }),
+            Op::Compare(op) => self.compare(op, x, args[1]),
+            Op::Arith(op) => self.arith(op, x, args[1]),
+            // The range shows that the check cannot fail.
+            Op::CheckedArith(op) if ranges::on_numbers(op, self.ty(x), self.ty(args[1])).range().is_some() => {
+                becomes(Op::Arith(op), &args[..2])
+            }
+            Op::CheckBounds if self.is_below(x, args[1]) => becomes(Op::Assume(result), &[x]),
+            Op::Unary(op) => self.unary(op, x),
+            Op::ConstructResult => Some(Rewrite::Value(if self.has_type(x, Type::OBJECT)? { x } else { args[1] })),
+
+            Op::GetGlobal(name, _) => self.cx.globals.value(name).map(Rewrite::Constant),
+            Op::GetNamed(key) | Op::TryGet(key) if key == self.cx.names.length => match self.ty(x) {
+                Type::ARRAY => becomes(Op::ArrayLength, &[x]),
+                Type::STRING => becomes(Op::StringLength, &[x]),
+                _ => None,
+            },
+            Op::GetNamed(key) => match self.constant(x)? {
+                Constant::Cell(holder) => self.cx.globals.member(&self.cx.program, holder, key).map(Rewrite::Constant),
+                _ => None,
+            },
+            Op::GetKeyed => becomes(Op::GetNamed(self.key(args[1])?), &[x]),
+            Op::SetKeyed(strict) => becomes(Op::SetNamed(self.key(args[1])?, strict), &[x, args[2]]),
+            Op::StringLength => match self.constant(x)? {
+                Constant::String(text) => {
+                    Some(Rewrite::Constant(Constant::number(self.cx.program.strings.units(text).len() as f64)))
+                }
+                _ => None,
+            },
+            Op::Environment => match self.body[x].op {
+                Op::NewClosure(_) => Some(Rewrite::Value(self.body[x].args[0])),
+                _ => self.cx.static_function(self.constant(x)?).map(|function| Rewrite::Constant(function.1)),
+            },
+            Op::Call(_) => self.known_call(self.code_of(x)?, &args),
+            Op::Construct => becomes(Op::CallKnown(self.code_of(x)?), &args),
+            _ => None,
+        }
+    }
+
+    fn key(&self, value: Value) -> Option<aotc_ir::high::Key> {
+        match self.constant(value)? {
+            Constant::String(text) if !self.cx.program.strings.may_be_numeric(text) => Some(aotc_ir::high::Key::String(text)),
+            Constant::Cell(cell) if self.ty(value) == Type::SYMBOL => Some(aotc_ir::high::Key::Symbol(cell)),
+            _ => None,
+        }
+    }
+
+    fn known_call(&mut self, code: FuncId, args: &[Value]) -> Option<Rewrite> {
+        let (callee, passed) = (&self.cx.program.funcs[code], &args[2..]);
+        debug_assert!(callee.kind != FuncKind::Routine);
+        let fits = |variant: &&aotc_ir::high::Variant| {
+            (variant.takes_list || passed.len() == 1) && passed.iter().all(|&arg| self.ty(arg).is(variant.argument))
+        };
+        if let Some(variant) = callee.variants.iter().find(fits) {
+            let argument = if variant.takes_list { self.add(Op::NewArray, passed, Type::ARRAY) } else { passed[0] };
+            return Some(Rewrite::Instruction(Op::CallRoutine(variant.routine), smallvec![argument]));
+        }
+        let no_new_target = self.add_constant(Constant::Undefined);
+        Some(Rewrite::Instruction(Op::CallKnown(code), [&args[..2], &[no_new_target], passed].concat().into()))
+    }
+
+    fn truthiness(&self, value: Value) -> Option<bool> {
+        match self.constant(value) {
+            Some(Constant::Bool(truth)) => Some(truth),
+            Some(Constant::Number(bits)) => Some(f64::from_bits(bits).abs() > 0.0),
+            Some(Constant::String(text)) => Some(!self.cx.program.strings.units(text).is_empty()),
+            _ if self.has_type(value, Type::NULLISH) == Some(true) => Some(false),
+            _ => self.has_type(value, Type::OBJECT | Type::SYMBOL).filter(|&has| has),
+        }
+    }
+
+    /// Whether an index is known to lie from zero to below a length.
+    fn is_below(&self, index: Value, length: Value) -> bool {
+        let (Some((min, max)), Some((least, _))) = (self.ty(index).range(), self.ty(length).range()) else { return false };
+        let says_below = |r: infer::Relation| {
+            r.other == length && matches!((r.op, r.holds), (CompareOp::Less, true) | (CompareOp::GreaterOrEqual, false))
+        };
+        min >= 0 && (max < least || self.relations.at(&self.cfg, index, self.block).any(says_below))
+    }
+
+    fn compare(&self, op: CompareOp, x: Value, y: Value) -> Option<Rewrite> {
+        let (left, right) = (self.ty(x), self.ty(y));
+        let is_equality = matches!(op, CompareOp::StrictEqual | CompareOp::LooseEqual);
+        if let (Some(a), Some(b)) = (left.range(), right.range()) {
+            let ordered = |low: (i64, i64), high: (i64, i64), strictly: bool| {
+                (low.1 + i64::from(strictly) <= high.0).then_some(true).or((low.0 + i64::from(strictly) > high.1).then_some(false))
+            };
+            let known = match op {
+                CompareOp::Less | CompareOp::LessOrEqual => ordered(a, b, op == CompareOp::Less),
+                CompareOp::Greater | CompareOp::GreaterOrEqual => ordered(b, a, op == CompareOp::Greater),
+                _ if !left.may_be(right) => Some(false),
+                _ => (a == b && a.0 == a.1).then_some(true),
+            };
+            return known.map(|truth| Rewrite::Constant(Constant::Bool(truth)));
+        }
+        if !is_equality || left.is_none() || right.is_none() {
+            return None;
+        }
+        if op == CompareOp::LooseEqual {
+            let is_same_type = [Type::NUMBER, Type::STRING, Type::BOOL, Type::OBJECT].iter().any(|&ty| (left | right).is(ty));
+            return is_same_type.then(|| Rewrite::Instruction(Op::Compare(CompareOp::StrictEqual), smallvec![x, y]));
+        }
+        let known = match (self.constant(x), self.constant(y)) {
+            _ if !left.may_be(right) => false,
+            (Some(Constant::Number(a)), Some(Constant::Number(b))) => f64::from_bits(a) == f64::from_bits(b),
+            (Some(a), Some(b)) if left != Type::BIGINT => a == b,
+            // A constant goes on the right.
+            (Some(_), None) => return Some(Rewrite::Instruction(Op::Compare(op), smallvec![y, x])),
+            (_, Some(Constant::Undefined | Constant::Null | Constant::Hole)) => {
+                return Some(Rewrite::Instruction(Op::IsType(right), smallvec![x]));
+            }
+            _ if x == y && (left.is(Type::INT) || !left.may_be(Type::NUMBER)) => true,
+            _ => return None,
+        };
+        Some(Rewrite::Constant(Constant::Bool(known)))
+    }
+
+    fn arith(&mut self, op: ArithOp, x: Value, y: Value) -> Option<Rewrite> {
+        let numbers = [x, y].map(|value| self.constant(value).and_then(Constant::as_number));
+        match (op, numbers) {
+            (_, [Some(a), Some(b)]) => Some(Rewrite::Constant(Constant::number(evaluate(op, a, b)?))),
+            // `x | 0` is the identity on an int32 only: not on a uint32, and not on -0.
+            (ArithOp::BitOr | ArithOp::BitXor | ArithOp::ShiftLeft | ArithOp::ShiftRight, [_, Some(0.0)])
+                if self.body[x].ty.is(Type::INT32) =>
+            {
+                Some(Rewrite::Value(x))
+            }
+            (ArithOp::ShiftRightUnsigned, [_, Some(0.0)]) if self.body[x].ty.is(Type::UINT32) => Some(Rewrite::Value(x)),
+            (ArithOp::Add, _) if self.ty(x) == Type::STRING && self.ty(y) == Type::STRING => {
+                let is_empty = |value| self.truthiness(value) == Some(false);
+                if is_empty(x) { Some(Rewrite::Value(y)) } else { is_empty(y).then_some(Rewrite::Value(x)) }
+            }
+            _ => None,
+        }
+    }
+
+    fn unary(&mut self, op: UnaryOp, x: Value) -> Option<Rewrite> {
+        let unchanged = match op {
+            UnaryOp::ToNumber => Type::NUMBER,
+            UnaryOp::ToNumeric => Type::NUMERIC,
+            UnaryOp::ToString => Type::STRING,
+            UnaryOp::ToPropertyKey => Type::PROPERTY_KEY,
+            _ => {
+                let (binary, y) = ranges::as_binary(op).filter(|_| self.has_type(x, Type::NUMBER) == Some(true))?;
+                let y = self.add_constant(Constant::number(y));
+                return Some(Rewrite::Instruction(Op::Arith(binary), smallvec![x, y]));
+            }
+        };
+        self.has_type(x, unchanged)?.then_some(Rewrite::Value(x))
+    }
+}
+
+/// Exponentiation is left to the kernel, whose rounding may differ from this machine's.
+fn evaluate(op: ArithOp, a: f64, b: f64) -> Option<f64> {
+    let int32 = |n: f64| (n.trunc() % 4_294_967_296.0) as i64 as i32;
+    let (x, y) = (int32(a), int32(b));
+    Some(match op {
+        ArithOp::Add => a + b,
+        ArithOp::Subtract => a - b,
+        ArithOp::Multiply => a * b,
+        ArithOp::Divide => a / b,
+        ArithOp::Remainder => a % b,
+        ArithOp::Exponentiate => return None,
+        ArithOp::BitAnd => (x & y).into(),
+        ArithOp::BitOr => (x | y).into(),
+        ArithOp::BitXor => (x ^ y).into(),
+        ArithOp::ShiftLeft => x.wrapping_shl(y as u32).into(),
+        ArithOp::ShiftRight => x.wrapping_shr(y as u32).into(),
+        ArithOp::ShiftRightUnsigned => (x as u32).wrapping_shr(y as u32).into(),
+    })
+}

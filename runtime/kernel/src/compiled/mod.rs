@@ -1,0 +1,31 @@
+//! What compiled code calls directly, where doing the work in place would be too much code.
+
+mod allocate;
+mod arguments;
+mod coroutine;
+mod exit;
+mod guard;
+
+use aotc_layout::cell::LENGTH;
+use aotc_layout::value::Tag;
+
+use crate::heap;
+use crate::value::Value;
+
+#[unsafe(no_mangle)]
+pub extern "C" fn is_truthy(value: Value) -> bool {
+    if value.high() < Tag::Int as u32 {
+        f64::from_bits(value.0).abs() > 0.0
+    } else if value.is_string() || value.is_bigint() {
+        heap::read_u32(value.address() + LENGTH) != 0
+    } else {
+        value.address() != 0
+    }
+}
+
+/// The 32 bits of a double that is an int32, or else a negative number.
+#[unsafe(no_mangle)]
+pub extern "C" fn exact_int32(number: f64) -> i64 {
+    let int = number as i32;
+    if f64::from(int).to_bits() == number.to_bits() { i64::from(int as u32) } else { -1 }
+}
