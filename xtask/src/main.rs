@@ -1,6 +1,8 @@
 //! The repository's chores, run as `cargo xtask COMMAND`.
 
+mod bench;
 mod kernel;
+mod record;
 
 use std::path::Path;
 
@@ -11,6 +13,12 @@ use clap::Parser;
 enum Command {
     /// Rebuild runtime/kernel.wasm with the pinned compiler
     Kernel(kernel::Options),
+    /// Measure the workloads in bench/ beside other engines, or only check their output
+    Bench(bench::Options),
+    /// Run the checks that are too slow for the test suite
+    Long(bench::Compiler),
+    /// Refresh the expected output of test programs from Node
+    Record(record::Options),
 }
 
 /// The root of the repository.
@@ -21,5 +29,8 @@ fn root() -> &'static Path {
 fn main() -> anyhow::Result<()> {
     match Command::parse() {
         Command::Kernel(options) => kernel::run(&options),
+        Command::Bench(options) => bench::run(&options),
+        Command::Long(compiler) => bench::long::run(&compiler),
+        Command::Record(options) => record::run(&options),
     }
 }

@@ -1,0 +1,50 @@
+//! Runs each program in `tests/programs` in every configuration, against the output recorded from Node.
+//!
+//! A trial is named like `json/parse::wasm-O2`, so either half works as a filter.
+
+use std::fs;
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::time::Duration;
+
+use aotc::{Level, Options, RunOptions, Status, Stress, Target};
+use aotc_tests::{Program, first_difference};
+use libtest_mimic::{Arguments, Failed, Trial};
+
+const TIMEOUT: Duration = Duration::from_secs(120);
+const RUNS_NATIVE_CODE: bool = cfg!(all(target_os = "linux", target_arch = "x86_64"));
+
+const CONFIGURATIONS: [(&str, Target, Level, Option<Stress>); 6] = [
+    ("wasm-O0", Target::Wasm, Level::O0, None),
+    ("wasm-O2", Target::Wasm, Level::O2, None),
+    ("x86_64-O0", Target::X86_64, Level::O0, None),
+    ("x86_64-O2", Target::X86_64, Level::O2, None),
+    ("stress-collector", Target::X86_64, Level::O2, Some(Stress::Collector)),
+    ("stress-exits", Target::X86_64, Level::O2, Some(Stress::Exits)),
+];
+
+fn check(program: &Program, options: &Options) -> Result<(), Failed> {
+    let how = RunOptions { capture: true, quick_start: true, timeout: Some(TIMEOUT), ..RunOptions::default() };
+    let outcome = aotc::run(&program.entry, options, &how)?;
+    let status = program.expected_status()?;
+    let wrong_status = (outcome.status != Status::Exited(status)).then(|| format!("it {}", outcome.status));
+    let wrong_output = first_difference(&fs::read(&program.expected)?, &outcome.stdout);
+    let faults: Vec<String> = wrong_status.into_iter().chain(wrong_output).collect();
+    if faults.is_empty() {
+        return Ok(());
+    }
+    Err(format!("{}\n{}", faults.join("\n"), String::from_utf8_lossy(&outcome.stderr)).trim_end().into())
+}
+
+fn main() -> anyhow::Result<ExitCode> {
+    let mut trials = Vec::new();
+    for program in aotc_tests::programs()?.into_iter().filter(|program| program.expected.exists()).map(Arc::new) {
+        for (label, target, level, stress) in CONFIGURATIONS {
+            let options = Options { target, level, stress, verify: true, ..Options::default() };
+            let (name, program) = (format!("{}::{label}", program.name), program.clone());
+            let trial = Trial::test(name, move || check(&program, &options));
+            trials.push(trial.with_ignored_flag(target == Target::X86_64 && !RUNS_NATIVE_CODE));
+        }
+    }
+    Ok(libtest_mimic::run(&Arguments::from_args(), trials).exit_code())
+}

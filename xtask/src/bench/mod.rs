@@ -1,0 +1,114 @@
+//! Checks and measures the workloads in `bench/`, whose README says what the figures mean.
+
+mod contender;
+pub mod long;
+mod process;
+mod report;
+mod workload;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Result, bail, ensure};
+use contender::{Aotc, Built, Contender, Peers, TARGETS};
+use process::Usage;
+use workload::Workload;
+
+const RUN_LIMIT: Duration = Duration::from_secs(60);
+/// Unoptimised code is slow, and a check's time includes wasmtime's compilation.
+const CHECK_LIMIT: Duration = Duration::from_secs(600);
+/// A program that has taken this long is not run again.
+const REPEAT_BUDGET: Duration = Duration::from_secs(10);
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Workloads [default: all]
+    names: Vec<String>,
+    /// What to compare with [default: node,bun,quickjs-wasm]
+    #[arg(long, value_delimiter = ',', value_name = "NAMES", num_args = 0..=1)]
+    peers: Option<Vec<String>>,
+    /// Take the best of this many runs
+    #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..))]
+    runs: u32,
+    /// Only verify the output, on both targets at both levels
+    #[arg(long, conflicts_with_all = ["peers", "runs"])]
+    check: bool,
+    #[command(flatten)]
+    compiler: Compiler,
+}
+
+#[derive(clap::Args)]
+pub struct Compiler {
+    /// Use this compiler, rather than building one
+    #[arg(long, value_name = "FILE")]
+    aotc: Option<PathBuf>,
+}
+
+/// What came of one workload for one contender.
+struct Measurement {
+    built: Built,
+    best: Usage,
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    let workloads = workload::select(&options.names)?;
+    let aotc = Aotc::find(options.compiler.aotc.as_deref())?;
+    if options.check {
+        return check(&aotc, &workloads);
+    }
+    let peers = Peers::find()?;
+    let wasmtime = peers.as_ref().map(|peers| peers.wasmtime.as_path());
+    let mut contenders = Vec::from(TARGETS.map(|target| Contender::Aotc { aotc: &aotc, target, level: 2, wasmtime }));
+    contenders.extend(Contender::peers(peers.as_ref(), options.peers.as_deref())?);
+
+    let mut rows = Vec::new();
+    let mut faults = 0;
+    for workload in &workloads {
+        eprintln!("measuring {}", workload.name);
+        let mut row = Vec::new();
+        for contender in &contenders {
+            let result = measure(contender, workload, options.runs, RUN_LIMIT);
+            if let Err(error) = &result {
+                eprintln!("{} with {}: {error:#}", workload.name, contender.name());
+                faults += usize::from(matches!(contender, Contender::Aotc { .. }));
+            }
+            row.push(result.ok());
+        }
+        rows.push((workload, row));
+    }
+    print!("{}", report::tables(&contenders.iter().map(Contender::name).collect::<Vec<_>>(), &rows));
+    if peers.is_none() {
+        println!("Wasm ran in `aotc run`, so its time and memory include wasmtime's compilation.");
+    }
+    ensure!(faults == 0, "aotc was wrong in {faults} cases");
+    Ok(())
+}
+
+fn measure(contender: &Contender, workload: &Workload, runs: u32, limit: Duration) -> Result<Measurement> {
+    let built = contender.build(workload)?;
+    let mut usages: Vec<Usage> = Vec::new();
+    while usages.len() < runs as usize && usages.iter().map(|usage| usage.time).sum::<Duration>() < REPEAT_BUDGET {
+        let (output, usage) = process::measure(&built.run, limit)?;
+        if let Some(difference) = aotc_tests::first_difference(&workload.expected, &output) {
+            bail!(difference);
+        }
+        usages.push(usage);
+    }
+    let best = usages.into_iter().min_by_key(|usage| usage.time).expect("there is at least one run");
+    Ok(Measurement { built, best })
+}
+
+fn check(aotc: &Aotc, workloads: &[Workload]) -> Result<()> {
+    let (mut passed, mut failed) = (0, 0);
+    for workload in workloads {
+        for (target, level) in TARGETS.into_iter().flat_map(|target| [(target, 0), (target, 2)]) {
+            let result = measure(&Contender::Aotc { aotc, target, level, wasmtime: None }, workload, 1, CHECK_LIMIT);
+            *if result.is_ok() { &mut passed } else { &mut failed } += 1;
+            let verdict = result.map_or_else(|error| format!("FAILED: {error:#}"), |_| "ok".to_string());
+            println!("{} {target} -O{level} ... {verdict}", workload.name);
+        }
+    }
+    println!("workloads: {passed} passed, {failed} failed");
+    ensure!(failed == 0, "some workloads were wrong");
+    Ok(())
+}

@@ -1,0 +1,71 @@
+//! The programs in `bench/programs`.
+
+use std::fs;
+use std::hash::{DefaultHasher, Hash};
+use std::path::PathBuf;
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use aotc_tests::files_with_extension;
+
+use super::process;
+
+pub struct Workload {
+    pub name: String,
+    pub entry: PathBuf,
+    pub expected: Vec<u8>,
+    /// It imports an npm package. The others are kernels.
+    pub is_library: bool,
+}
+
+pub fn folder() -> PathBuf {
+    crate::root().join("bench")
+}
+
+impl Workload {
+    /// Feeds the hasher all that a build depends on.
+    pub fn hash_sources(&self, hasher: &mut DefaultHasher) -> Result<()> {
+        let shared = files_with_extension(&folder().join("lib"), "js")?;
+        for path in shared.into_iter().chain([self.entry.clone(), folder().join("package.json")]) {
+            fs::read(path)?.hash(hasher);
+        }
+        Ok(())
+    }
+}
+
+/// All of them if there are no names, kernels first. Their packages are installed.
+pub fn select(names: &[String]) -> Result<Vec<Workload>> {
+    let mut workloads = Vec::new();
+    for entry in fs::read_dir(folder().join("programs"))? {
+        let entry = entry?.path();
+        let name = entry.file_stem().unwrap_or_default().display().to_string();
+        if names.is_empty() || names.contains(&name) {
+            let expected = fs::read(folder().join(format!("expected/{name}.txt")));
+            let expected = expected.with_context(|| format!("{name} has no expected output"))?;
+            let is_library = fs::read_to_string(&entry)?.split(" from \"").skip(1).any(|path| !path.starts_with('.'));
+            workloads.push(Workload { name, entry, expected, is_library });
+        }
+    }
+    for name in names {
+        ensure!(workloads.iter().any(|workload| workload.name == *name), "there is no workload named `{name}`");
+    }
+    workloads.sort_by_key(|workload| (workload.is_library, workload.name.clone()));
+    if workloads.iter().any(|workload| workload.is_library) {
+        install_packages()?;
+    }
+    Ok(workloads)
+}
+
+/// Does nothing if each package is there in the version that `package.json` pins.
+pub fn install_packages() -> Result<()> {
+    let manifest = |path: PathBuf| serde_json::from_slice::<serde_json::Value>(&fs::read(path).ok()?).ok();
+    let wanted = manifest(folder().join("package.json")).context("cannot read bench/package.json")?;
+    let mut packages = ["dependencies", "devDependencies"].iter().filter_map(|key| wanted[key].as_object()).flatten();
+    let installed = |name: &str| manifest(folder().join("node_modules").join(name).join("package.json"));
+    if packages.all(|(name, version)| installed(name).is_some_and(|package| package["version"] == *version)) {
+        return Ok(());
+    }
+    eprintln!("installing the workloads' packages");
+    let arguments = ["install", "--no-package-lock", "--no-audit", "--no-fund"];
+    process::complete(Command::new("npm").args(arguments).current_dir(folder())).map(drop)
+}

@@ -1,0 +1,61 @@
+//! Records what Node prints for the test programs, in their `.out` files.
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, ensure};
+use aotc_tests::Program;
+
+/// Older versions print some values differently, and lack features that the programs use.
+const LEAST_NODE_VERSION: u32 = 26;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Programs, or folders of them [default: every program that has a .out file]
+    paths: Vec<PathBuf>,
+}
+
+/// `$NODE`, or else the one on the `PATH`.
+pub fn node() -> PathBuf {
+    std::env::var_os("NODE").map_or_else(|| "node".into(), PathBuf::from)
+}
+
+pub fn node_version() -> Result<u32> {
+    let output = Command::new(node()).arg("--version").output().context("cannot run Node: set $NODE")?;
+    let text = String::from_utf8_lossy(&output.stdout);
+    text.trim_start_matches('v').split('.').next().and_then(|major| major.parse().ok()).context("that is not Node")
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    let version = node_version()?;
+    ensure!(version >= LEAST_NODE_VERSION, "this is Node {version}: set $NODE to version {LEAST_NODE_VERSION}");
+    let mut programs = aotc_tests::programs()?;
+    if options.paths.is_empty() {
+        programs.retain(|program| program.expected.exists());
+    } else {
+        let lies_in = |program: &Program, path: &PathBuf| {
+            path.canonicalize()
+                .is_ok_and(|path| program.entry.canonicalize().is_ok_and(|entry| entry.starts_with(path)))
+        };
+        for path in &options.paths {
+            ensure!(programs.iter().any(|program| lies_in(program, path)), "no test program in {}", path.display());
+        }
+        programs.retain(|program| options.paths.iter().any(|path| lies_in(program, path)));
+    }
+    let failures = programs.iter().filter_map(|program| record(program).err()).inspect(|error| eprintln!("{error:#}"));
+    let count = failures.count();
+    ensure!(count == 0, "{count} of {} programs were not recorded", programs.len());
+    Ok(())
+}
+
+fn record(program: &Program) -> Result<()> {
+    let output = Command::new(node()).arg(&program.entry).env("TZ", "UTC").stdin(Stdio::null()).output()?;
+    let (name, errors) = (&program.name, String::from_utf8_lossy(&output.stderr));
+    ensure!(output.status.code() == Some(program.expected_status()?), "{name}: {}\n{errors}", output.status);
+    if fs::read(&program.expected).ok().as_ref() != Some(&output.stdout) {
+        fs::write(&program.expected, output.stdout).with_context(|| format!("cannot write the output of {name}"))?;
+        println!("recorded {name}");
+    }
+    Ok(())
+}
