@@ -50,6 +50,11 @@ impl Diagnostic {
         }
     }
 
+    /// The message of the `SyntaxError` that a program would see.
+    pub(crate) fn reason(&self) -> String {
+        self.message.trim_start_matches("SyntaxError: ").to_owned()
+    }
+
     pub(crate) fn with_help(self, help: impl Into<String>) -> Diagnostic {
         Diagnostic { help: Some(help.into()), ..self }
     }

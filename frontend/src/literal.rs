@@ -2,7 +2,7 @@
 
 use crate::output::Output;
 use aotc_ir::high::{Constant, StaticCell, StrId};
-use oxc::ast::ast::{BigIntLiteral, Expression, PropertyKey, TemplateElement, UnaryOperator};
+use oxc::ast::ast::{BigIntLiteral, Expression, PropertyKey, StringLiteral, TemplateElement, UnaryOperator};
 use oxc::syntax::number::ToJsString;
 
 /// With `lone_surrogates`, the parser writes each of them, and U+FFFD, as U+FFFD and four hex digits.
@@ -27,6 +27,14 @@ impl Output {
         Some(self.program.strings.intern_units(&units(&text, element.lone_surrogates)))
     }
 
+    pub fn string_literal(&mut self, it: &StringLiteral) -> Constant {
+        Constant::String(self.string_text(it))
+    }
+
+    fn string_text(&mut self, it: &StringLiteral) -> StrId {
+        self.program.strings.intern_units(&units(&it.value, it.lone_surrogates))
+    }
+
     /// The value of a primitive literal.
     pub fn literal(&mut self, expression: &Expression) -> Option<Constant> {
         Some(match expression {
@@ -34,9 +42,7 @@ impl Output {
             Expression::NullLiteral(_) => Constant::Null,
             Expression::NumericLiteral(it) => Constant::number(it.value),
             Expression::BigIntLiteral(it) => self.bigint(it, false),
-            Expression::StringLiteral(it) => {
-                Constant::String(self.program.strings.intern_units(&units(&it.value, it.lone_surrogates)))
-            }
+            Expression::StringLiteral(it) => self.string_literal(it),
             Expression::TemplateLiteral(it) if it.expressions.is_empty() => {
                 Constant::String(self.cooked(&it.quasis[0])?)
             }
@@ -57,9 +63,7 @@ impl Output {
             PropertyKey::PrivateIdentifier(it) => Some(self.intern(&format!("#{}", it.name))),
             PropertyKey::NumericLiteral(it) => Some(self.intern(&it.value.to_js_string())),
             PropertyKey::BigIntLiteral(it) => Some(self.intern(&it.value)),
-            PropertyKey::StringLiteral(it) => {
-                Some(self.program.strings.intern_units(&units(&it.value, it.lone_surrogates)))
-            }
+            PropertyKey::StringLiteral(it) => Some(self.string_text(it)),
             _ => None,
         }
     }
@@ -89,11 +93,11 @@ pub fn is_known_key(key: &PropertyKey) -> bool {
     matches!(key, StaticIdentifier(_) | PrivateIdentifier(_) | NumericLiteral(_) | BigIntLiteral(_) | StringLiteral(_))
 }
 
-/// The text of a string literal, or of a template without substitutions.
+/// The text of a string literal, or of a template without substitutions, if it is well formed.
 pub fn text_of<'a>(expression: &Expression<'a>) -> Option<&'a str> {
     match expression.without_parentheses() {
-        Expression::StringLiteral(it) => Some(it.value.as_str()),
-        Expression::TemplateLiteral(it) => it.single_quasi().map(|text| text.as_str()),
+        Expression::StringLiteral(it) if !it.lone_surrogates => Some(it.value.as_str()),
+        Expression::TemplateLiteral(it) if !it.quasis[0].lone_surrogates => it.single_quasi().map(|text| text.as_str()),
         _ => None,
     }
 }

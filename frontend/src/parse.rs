@@ -26,14 +26,14 @@ pub struct Parsed<'a> {
     pub hints: FxHashMap<u32, Type>,
 }
 
-pub fn read(path: &Path, name: &str) -> Result<String, Diagnostic> {
+pub fn read(path: &Path, name: &str) -> Result<String, Vec<Diagnostic>> {
     let bytes =
-        std::fs::read(path).map_err(|error| Diagnostic::in_file(name, format!("cannot read {name}: {error}")))?;
+        std::fs::read(path).map_err(|error| vec![Diagnostic::in_file(name, format!("cannot read {name}: {error}"))])?;
     let mut text = String::from_utf8(bytes).map_err(|error| {
         let offset = error.utf8_error().valid_up_to() as u32;
         let text = String::from_utf8_lossy(error.as_bytes());
-        Diagnostic::at(name, &text, Span::sized(offset, 1), "this file is not valid UTF-8")
-            .with_help("save it as UTF-8")
+        let error = Diagnostic::at(name, &text, Span::sized(offset, 1), "this file is not valid UTF-8");
+        vec![error.with_help("save it as UTF-8")]
     })?;
     if text.starts_with('\u{FEFF}') {
         text.remove(0);

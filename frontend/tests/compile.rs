@@ -17,7 +17,7 @@ fn compile_files(files: &[(&str, &[u8])]) -> Result<Program, Vec<Diagnostic>> {
 }
 
 fn error(files: &[(&str, &[u8])]) -> Diagnostic {
-    compile_files(files).err().expect("it should not compile").remove(0)
+    compile_files(files).expect_err("it should not compile").remove(0)
 }
 
 /// How many of the reachable instructions in the program's own functions pass the test.
@@ -89,7 +89,7 @@ fn bad_programs_are_explained() {
         (b"import { b } from './other.mjs';", "does not provide an export named 'b'"),
         (b"import 'absent';", "Cannot find module 'absent'"),
         (b"import 'node:cluster';", "does not provide the module 'node:cluster'"),
-        (b"eval('1');", "direct `eval` is not supported"),
+        (b"({ m() { eval('super.x'); } });", "`super` is not supported in the text of this `eval`"),
         (b"'\xFF';", "not valid UTF-8"),
         (deep.as_bytes(), "nested too deeply"),
         (&[b'['; 200_000], "nested too deeply"),

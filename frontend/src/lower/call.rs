@@ -4,7 +4,7 @@ use super::Lower;
 use super::object::Item;
 use super::place::Place;
 use crate::literal::text_of;
-use crate::scope::{Node, node};
+use crate::scope::node;
 use aotc_ir::Value;
 use aotc_ir::high::{Constant, Op, Type};
 use oxc::ast::ast::{Argument, CallExpression, Expression, NewExpression, TaggedTemplateExpression};
@@ -84,11 +84,7 @@ impl<'a> Lower<'_, 'a> {
         };
         let function = self.load(place);
         let this = match place {
-            Place::Dynamic(object, _) => {
-                let is_absent = self.is(object, Type::HOLE);
-                let this = self.replace_when(object, is_absent, true, Self::undefined);
-                self.assume(this, Type::VALUE)
-            }
+            Place::Dynamic(object, _) => self.routine("withReceiver", &[object]),
             _ => place.receiver().unwrap_or_else(|| self.undefined()),
         };
         (function, this)
@@ -104,13 +100,6 @@ impl<'a> Lower<'_, 'a> {
         if let Some(exports) = self.require_call(it) {
             return exports;
         }
-        if let Expression::Identifier(callee) = &it.callee
-            && callee.name == "eval"
-            && self.scopes.uses[&node(&**callee)].var.is_none()
-            && it.arguments.first().and_then(|it| text_of(it.as_expression()?)).is_some()
-        {
-            return self.unsupported(it.span, "direct `eval`");
-        }
         let (function, this) = self.callee(&it.callee);
         let origin = self.origin;
         if it.optional {
@@ -118,24 +107,9 @@ impl<'a> Lower<'_, 'a> {
         }
         let arguments = self.arguments(&it.arguments);
         self.origin = origin;
-        self.unless_compiled_ahead(node(it), function, |lower| {
+        self.unless_compiled_ahead(node(it), &it.callee, function, |lower| {
             lower.invoke(function, this, arguments, &describe(&it.callee, 0))
         })
-    }
-
-    /// Makes a call, unless it is one of the real `Function` with constant text.
-    fn unless_compiled_ahead(&mut self, site: Node, callee: Value, call: impl FnOnce(&mut Self) -> Value) -> Value {
-        let Some(generated) = self.modules.generated.get(&site) else { return call(self) };
-        let constructor = self.builtin("FunctionConstructor");
-        let is_real = self.strict_equal(callee, constructor);
-        let create = |this: &mut Self| match generated {
-            Ok(function) => this.closure(*function, None),
-            Err(message) => {
-                this.throw_error("throwSyntaxError", message);
-                this.undefined()
-            }
-        };
-        self.select(is_real, create, call)
     }
 
     pub(super) fn invoke(&mut self, function: Value, this: Value, arguments: Arguments, text: &str) -> Value {
@@ -157,7 +131,7 @@ impl<'a> Lower<'_, 'a> {
         let callee = self.expression(&it.callee);
         let arguments = self.arguments(&it.arguments);
         self.at(it.span);
-        self.unless_compiled_ahead(node(it), callee, |this| {
+        self.unless_compiled_ahead(node(it), &it.callee, callee, |this| {
             this.construct(callee, callee, arguments, &describe(&it.callee, 0))
         })
     }

@@ -96,7 +96,9 @@ impl<'l, 'a> Lower<'l, 'a> {
         let receiver = self.scopes.receiver(scope);
         let mut initial = Vec::from_iter(receiver.this.map(|var| (var, this)));
         initial.extend(receiver.new_target.map(|var| (var, self.undefined())));
+        let completion = self.completion.take();
         self.in_scope(scope, &initial, code);
+        self.completion = completion;
     }
 
     fn add_brand(&mut self, object: Value, brand: Option<VarId>) {

@@ -180,6 +180,7 @@ impl<'a> Lower<'_, 'a> {
         let guarded = |this: &mut Self| {
             let Some(clause) = &it.handler else { return this.block(&it.block) };
             let handle = |this: &mut Self, error| {
+                this.complete_with(None);
                 let scope = this.scopes.scope_of[&node(&**clause)];
                 let vars = this.scopes.scopes[scope].vars.iter();
                 let initial: Vec<_> = vars
@@ -197,7 +198,12 @@ impl<'a> Lower<'_, 'a> {
             this.try_catch(|this| this.block(&it.block), handle);
         };
         match &it.finalizer {
-            Some(finalizer) => self.try_finally(guarded, |this| this.block(finalizer)),
+            Some(finalizer) => self.try_finally(guarded, |this| {
+                let completion = this.completion.map(|completion| this.b.read(completion));
+                this.complete_with(None);
+                this.block(finalizer);
+                this.complete_with(completion);
+            }),
             None => guarded(self),
         }
     }

@@ -133,6 +133,7 @@ impl<'l, 'a> Lower<'l, 'a> {
                 self.start_module(function);
                 self.statements(&program.body);
             }
+            Code::Eval { program, .. } => self.eval_body(function, program),
             Code::Fields(class) => self.initialize_fields(&self.scopes.classes[&class], self.parameter(Func::THIS)),
             Code::DefaultConstructor => {
                 self.start_function(function);

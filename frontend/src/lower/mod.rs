@@ -7,6 +7,7 @@ mod call;
 mod class;
 mod control;
 mod coroutine;
+mod eval;
 mod expression;
 mod function;
 mod intrinsic;
@@ -24,7 +25,7 @@ use crate::library::{Item, Library};
 use crate::modules::Modules;
 use crate::output::{Output, StaticVariable};
 use crate::scope::{FunctionId, ScopeId, Scopes, VarId};
-use crate::ssa::Builder;
+use crate::ssa::{Builder, Local};
 use aotc_ir::high::{self, CellId, CompareOp, Constant, FuncId, Op, Origin, Type, UnaryOp};
 use aotc_ir::{Block, Terminator, Value};
 use control::Control;
@@ -71,6 +72,8 @@ struct Lower<'l, 'a> {
     /// Where an optional chain goes when it is cut short.
     chain_exit: Option<Block>,
     coroutine: Option<Value>,
+    /// In the text of an `eval`: the value of the statements so far.
+    completion: Option<Local>,
 }
 
 pub fn program(input: &Input, out: &mut Output) {
@@ -111,6 +114,7 @@ fn build(input: &Input, out: &mut Output, made: &mut Made, func: FuncId, fill: i
         handler: None,
         chain_exit: None,
         coroutine: None,
+        completion: None,
     };
     fill(&mut lower);
     out.program.funcs[func].body = lower.b.finish();

@@ -11,7 +11,7 @@ use crate::output::{Output, StaticVariable};
 use crate::scope::{COMMONJS_NAMES, Function, VarKind, node};
 use aotc_ir::high::{Constant, Func, FuncId, FuncKind, Op, Origin, Type};
 use aotc_ir::{Block, Value};
-use cranelift_entity::{EntityRef, SecondaryMap};
+use cranelift_entity::SecondaryMap;
 use oxc::ast::ast::{CallExpression, Expression, ImportExpression, MemberExpression};
 use rustc_hash::FxHashMap;
 
@@ -63,10 +63,8 @@ pub(super) fn plan(input: &Input, out: &mut Output, made: &mut Made) -> FuncId {
 }
 
 impl<'l, 'a> Lower<'l, 'a> {
-    /// Each module is one file, and they come after the built-ins.
     pub(super) fn current_module(&self) -> Option<ModuleId> {
-        let index = self.origin.file.checked_sub(self.library.files)? as usize;
-        (index < self.modules.all.len()).then(|| ModuleId::new(index))
+        self.modules.by_file.get(&self.origin.file).copied()
     }
 
     fn module_state(&mut self, state: State, id: ModuleId) -> StaticVariable {
@@ -304,8 +302,10 @@ impl<'l, 'a> Lower<'l, 'a> {
             self.routine("checkGlobalLexical", &[name]);
         }
         for (id, var) in vars().filter(|it| it.1.function.is_some()) {
+            let name = self.string(var.name);
+            self.routine("checkGlobalFunction", &[name]);
             let cell = self.static_cell(id);
-            let args = [self.string(var.name), self.cell(cell)];
+            let args = [name, self.cell(cell)];
             self.routine("declareGlobalFunction", &args);
         }
         for (_, var) in vars().filter(|it| it.1.kind == VarKind::Global && it.1.function.is_none()) {

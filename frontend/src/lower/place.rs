@@ -226,7 +226,10 @@ impl<'a> Lower<'_, 'a> {
     pub(super) fn store(&mut self, place: Place<'a>, value: Value) {
         let is_strict = self.is_strict();
         match place {
-            Place::Name(name) => return self.write_name(name, value),
+            Place::Name(name) => {
+                self.write_name(name, value);
+                value
+            }
             Place::Dynamic(object, name) => self.dynamically(
                 (object, name),
                 |this, [object, key, is_strict]| this.routine("withSet", &[object, key, is_strict, value]),

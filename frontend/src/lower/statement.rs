@@ -30,7 +30,14 @@ impl<'a> Lower<'_, 'a> {
 
     pub(super) fn statement(&mut self, statement: &'a Statement<'a>) {
         self.at(statement.span());
+        if matches!(statement, Statement::IfStatement(_) | Statement::TryStatement(_) | Statement::WithStatement(_)) {
+            self.complete_with(None);
+        }
         match statement {
+            Statement::ExpressionStatement(it) if self.completion.is_some() => {
+                let value = self.expression(&it.expression);
+                self.complete_with(Some(value));
+            }
             Statement::ExpressionStatement(it) => self.discard(&it.expression),
             Statement::BlockStatement(it) => self.block(it),
             Statement::IfStatement(it) => self.if_statement(it),
@@ -148,6 +155,9 @@ impl<'a> Lower<'_, 'a> {
             statement = &it.body;
         }
         let is_default = statement.is_iteration_statement() || matches!(statement, Statement::SwitchStatement(_));
+        if is_default {
+            self.complete_with(None);
+        }
         self.with_target(Jump::Break, &labels, is_default, |this, exit| match statement {
             Statement::WhileStatement(it) => {
                 let header = this.b.open_loop();

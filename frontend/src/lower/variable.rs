@@ -156,6 +156,7 @@ impl<'a> Lower<'_, 'a> {
                 let description = self.string(&format!("#{}", var.name));
                 self.routine("createPrivateName", &[description])
             }
+            (None, _) if var.kind == VarKind::EvalObject => self.routine("createEvalObject", &[]),
             (None, _) => return,
         };
         self.initialize(id, value);
@@ -255,6 +256,7 @@ impl<'a> Lower<'_, 'a> {
                 let (environment, slot) = (self.environment(var.scope), self.slot(var.scope, index as usize));
                 self.emit(Op::StoreSlot(slot), &[environment, value]);
             }
+            Storage::Elsewhere if self.scopes.eval_targets.contains_key(&id) => self.write_eval_variable(id, value),
             Storage::Static | Storage::Elsewhere => self.write_global(var.name, value, false),
         }
         value

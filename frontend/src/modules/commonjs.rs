@@ -20,13 +20,13 @@ pub fn exports<'a>(program: &Program<'a>) -> Exports<'a> {
 }
 
 /// Valid JSON is an expression with the same value, but for a key `__proto__`, which lowering sees to.
-pub fn from_json(name: &str, text: &str) -> Result<String, Diagnostic> {
+pub fn from_json(name: &str, text: &str) -> Result<String, Vec<Diagnostic>> {
     match serde_json::from_str::<serde_json::Value>(text) {
         Ok(_) => Ok(format!("module.exports = {text}")),
         Err(error) => {
             let line: usize = text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
             let span = Span::sized((line + error.column().saturating_sub(1)) as u32, 1);
-            Err(Diagnostic::at(name, text, span, format!("SyntaxError: invalid JSON: {error}")))
+            Err(vec![Diagnostic::at(name, text, span, format!("SyntaxError: invalid JSON: {error}"))])
         }
     }
 }

@@ -6,11 +6,10 @@ use crate::{SourceType, parse};
 use oxc::ast::ast::{Expression, Statement};
 
 impl<'a> Loader<'_, 'a> {
-    /// Runs after all modules are read, so that their files stay together.
     pub(super) fn read_function_texts(&mut self) {
         while let Some(text) = self.scopes.function_texts.pop() {
             let function = self.read_function_text(&text);
-            self.modules.generated.insert(text.node, function);
+            self.scopes.compiled_texts.insert(text.node, function);
         }
     }
 
@@ -20,8 +19,7 @@ impl<'a> Loader<'_, 'a> {
         let head = format!("(function anonymous({}\n) ", params.join(","));
         let source = self.allocator.alloc_str(&format!("{head}{{\n{body}\n}})"));
         let parsed = parse::parse(self.allocator, "anonymous", source, Some(SourceType::Script));
-        let program =
-            parsed.map_err(|errors| errors[0].message.trim_start_matches("SyntaxError: ").to_owned())?.program;
+        let program = parsed.map_err(|errors| errors[0].reason())?.program;
         // Each part must be whole, and not close what another opened.
         if let [Statement::ExpressionStatement(statement)] = program.body.as_slice()
             && let Expression::FunctionExpression(function) = statement.expression.without_parentheses()
@@ -31,7 +29,7 @@ impl<'a> Loader<'_, 'a> {
             let globals =
                 (entry.source_type == SourceType::Script).then(|| self.scopes.functions[entry.function].scope);
             let file = self.out.add_file("anonymous", source);
-            return Ok(self.scopes.add_generated(self.out, file, function, globals));
+            return Ok(self.scopes.add_generated(self.allocator, self.out, file, function, globals));
         }
         Err("Arg string terminates parameters early".to_owned())
     }

@@ -58,8 +58,8 @@ pub struct Modules<'a> {
     pub bindings: FxHashMap<VarId, Resolved>,
     /// What each `require` or `import()` of constant text loads, or why it cannot.
     pub requests: FxHashMap<Node, Result<ModuleId, String>>,
-    /// The function that each call of `Function` with constant text makes, or its syntax error.
-    pub generated: FxHashMap<Node, Result<FunctionId, String>>,
+    /// The module that each file is.
+    pub by_file: FxHashMap<u32, ModuleId>,
     /// The order in which modules run is not known before the program does.
     pub has_dynamic_order: bool,
 }
@@ -220,15 +220,15 @@ impl<'a> Loader<'_, 'a> {
         if name.ends_with(".node") || name.ends_with(".wasm") {
             return Err(vec![Diagnostic::in_file(&name, "only JavaScript, TypeScript and JSON can be imported")]);
         }
-        let mut text =
-            if host_object.is_some() { String::new() } else { parse::read(path, &name).map_err(|it| vec![it])? };
+        let mut text = if host_object.is_some() { String::new() } else { parse::read(path, &name)? };
         if is_json {
-            text = commonjs::from_json(&name, &text).map_err(|it| vec![it])?;
+            text = commonjs::from_json(&name, &text)?;
         }
         let parsed = parse::parse(self.allocator, &name, self.allocator.alloc_str(&text), source_type)?;
         let file = self.out.add_file(&name, &text);
         self.scopes.hints.extend(parsed.hints.into_iter().map(|(offset, hint)| ((file, offset), hint)));
-        let (function, requests) = self.scopes.add_top_level(self.out, file, parsed.program, parsed.source_type);
+        let (function, requests) =
+            self.scopes.add_top_level(self.allocator, self.out, file, parsed.program, parsed.source_type);
         self.modules.all.push(Module {
             source_type: parsed.source_type,
             file,
@@ -244,6 +244,7 @@ impl<'a> Loader<'_, 'a> {
             snapshots: IndexMap::new(),
             namespace: None,
         });
+        self.modules.by_file.insert(file, id);
         self.read_declarations(id);
         for request in requests {
             let is_import = request.kind == RequestKind::Import;

@@ -1,5 +1,6 @@
 //! Walks a syntax tree in the order in which it runs, noting scopes, declarations and references.
 
+use super::eval::SloppyEval;
 use super::{
     Access, COMMONJS_NAMES, Code, DEFAULT_EXPORT, Function, FunctionId, FunctionText, NEVER, Node, Private, Receiver,
     ReceiverId, Reference, Scope, ScopeId, Scopes, Time, Use, VarId, VarKind, has_simple_parameters, node,
@@ -8,6 +9,7 @@ use crate::SourceType;
 use crate::literal::text_of;
 use crate::output::Output;
 use cranelift_entity::EntityRef;
+use oxc::allocator::Allocator;
 use oxc::ast::ast::{self, BindingPattern, Expression, Statement};
 use oxc::ast_visit::Visit;
 use oxc::span::{GetSpan, Span};
@@ -34,14 +36,19 @@ pub struct Request<'a> {
 #[derive(Clone, Copy)]
 pub(super) struct Context {
     pub scope: ScopeId,
-    var_scope: ScopeId,
-    var_kind: VarKind,
+    pub var_scope: ScopeId,
+    pub var_kind: VarKind,
     loops: u32,
 }
 
 pub(super) struct Collector<'s, 'a> {
     pub all: &'s mut Scopes<'a>,
     pub out: &'s mut Output,
+    /// For parsing the text of `eval`, which the built-ins do not use.
+    pub allocator: Option<&'a Allocator>,
+    /// The scope of the script, if the program is one.
+    pub globals: Option<ScopeId>,
+    pub evals: Vec<SloppyEval>,
     pub file: u32,
     pub at: Context,
     pub privates: Vec<FxHashMap<&'a str, Private>>,
@@ -63,17 +70,20 @@ impl<'a> Scopes<'a> {
     /// Adds what `Function` makes of a text. It sees only the scope of a script, and not even its own name.
     pub fn add_generated(
         &mut self,
+        allocator: &'a Allocator,
         out: &mut Output,
         file: u32,
         it: &'a ast::Function<'a>,
         globals: Option<ScopeId>,
     ) -> FunctionId {
         let mut collector = Collector::new(self, out, file);
+        (collector.allocator, collector.globals) = (Some(allocator), globals);
         let function = collector.add_function(Code::Function(it), it.span, globals, false);
         let scope = collector.all.functions[function].scope;
         collector.all.scopes[scope].is_strict = it.has_use_strict_directive();
         collector.function_body(function);
         collector.copy_block_functions();
+        collector.place_eval_variables();
         if self.functions[function].own_name.is_some() {
             self.scopes[scope].names.remove("anonymous");
         }
@@ -82,6 +92,7 @@ impl<'a> Scopes<'a> {
 
     pub fn add_top_level(
         &mut self,
+        allocator: &'a Allocator,
         out: &mut Output,
         file: u32,
         program: &'a ast::Program<'a>,
@@ -93,6 +104,8 @@ impl<'a> Scopes<'a> {
         collector.all.functions[function].is_immediate = true;
         let scope = collector.all.functions[function].scope;
         let var_kind = if source_type == SourceType::Script { VarKind::Global } else { VarKind::Var };
+        (collector.allocator, collector.globals) =
+            (Some(allocator), (source_type == SourceType::Script).then_some(scope));
         collector.at = Context { scope, var_scope: scope, var_kind, loops: 0 };
         if source_type == SourceType::CommonJs {
             for name in COMMONJS_NAMES {
@@ -101,6 +114,7 @@ impl<'a> Scopes<'a> {
         }
         collector.body(&program.body);
         collector.copy_block_functions();
+        collector.place_eval_variables();
 
         let mut requests = collector.requests;
         let require = self.declared(scope, "require").filter(|&var| self.vars[var].kind == VarKind::Parameter);
@@ -115,8 +129,21 @@ impl<'s, 'a> Collector<'s, 'a> {
     fn new(all: &'s mut Scopes<'a>, out: &'s mut Output, file: u32) -> Self {
         let scope = ScopeId::new(0);
         let at = Context { scope, var_scope: scope, var_kind: VarKind::Var, loops: 0 };
-        let (privates, requests, block_functions) = Default::default();
-        Collector { all, out, file, at, privates, time: 0, tries: 0, requests, block_functions }
+        let (allocator, globals, evals, privates, requests, block_functions) = Default::default();
+        Collector {
+            all,
+            out,
+            allocator,
+            globals,
+            evals,
+            file,
+            at,
+            privates,
+            time: 0,
+            tries: 0,
+            requests,
+            block_functions,
+        }
     }
 
     pub fn tick(&mut self) -> Time {
@@ -200,7 +227,11 @@ impl<'s, 'a> Collector<'s, 'a> {
     }
 
     pub fn refer_to(&mut self, var: VarId) {
-        self.refer(None, "", Span::default(), Some(var), Access::Read);
+        self.refer_as(var, Access::Read);
+    }
+
+    pub fn refer_as(&mut self, var: VarId, access: Access) {
+        self.refer(None, "", Span::default(), Some(var), access);
     }
 
     pub fn identifier(&mut self, it: &ast::IdentifierReference<'a>, access: Access) {
@@ -322,7 +353,9 @@ impl<'s, 'a> Collector<'s, 'a> {
             _ => (false, false, false),
         };
         let around = outer.map(|outer| &self.all.scopes[outer]);
-        let receiver = around.filter(|_| matches!(code, Code::Arrow(_))).map(|around| around.receiver);
+        let receiver = around
+            .filter(|_| matches!(code, Code::Arrow(_) | Code::Eval { is_direct: true, .. }))
+            .map(|around| around.receiver);
         let is_strict = strict || says_strict || around.is_some_and(|around| around.is_strict);
         let scope = self.add_scope(outer, self.all.functions.next_key(), receiver, is_strict);
         let available = self.tick();
@@ -436,7 +469,9 @@ impl<'s, 'a> Collector<'s, 'a> {
                 if all.declared(at.var_scope, name).is_some_and(|var| all.vars[var].kind == VarKind::OwnName) {
                     all.scopes[at.var_scope].names.remove(name);
                 }
+                let is_new = all.declared(at.var_scope, name).is_none();
                 let outer = all.declare(at.var_scope, name, at.var_kind);
+                all.copied_only.extend(is_new.then_some(outer));
                 all.vars[outer].writes += 1;
                 all.copied_functions.insert(node, (inner, outer));
             }

@@ -6,6 +6,7 @@
 
 mod class;
 mod collect;
+mod eval;
 mod resolve;
 mod visit;
 
@@ -15,7 +16,7 @@ use aotc_ir::high::Type;
 use cranelift_entity::{PrimaryMap, entity_impl};
 use oxc::ast::ast::{self, ArrowFunctionExpression, Class, FormalParameters, Program, TSType};
 use oxc::span::Span;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -66,8 +67,10 @@ pub enum VarKind {
     /// The `this` of a derived class's constructor.
     LateThis,
     PrivateName,
+    /// The object that takes the `var`s of a sloppy `eval`.
+    EvalObject,
     Import,
-    /// A script's `var` or function: a property of the global object.
+    /// A `var` or function of a script, which is a property of the global object, or of a sloppy `eval`.
     Global,
 }
 
@@ -119,7 +122,7 @@ pub struct Scope<'a> {
     pub vars: Vec<VarId>,
     /// The variables in its environment.
     pub slots: Vec<VarId>,
-    /// The object of a `with` statement.
+    /// The object of a `with` statement, or that for the `var`s of an `eval`.
     pub object: Option<VarId>,
     pub is_strict: bool,
     in_loop: bool,
@@ -172,6 +175,10 @@ pub enum Code<'a> {
     /// Initialises the fields of an instance, where the constructor cannot do so in place.
     Fields(Node),
     TopLevel(&'a Program<'a>),
+    Eval {
+        program: &'a Program<'a>,
+        is_direct: bool,
+    },
 }
 
 impl<'a> Code<'a> {
@@ -264,6 +271,15 @@ struct Reference<'a> {
     meaning: Use<'a>,
 }
 
+/// Where a `var` of a sloppy `eval` goes.
+#[derive(Clone, Copy)]
+pub enum EvalTarget {
+    Variable(VarId),
+    Object(VarId),
+    Global,
+    Nowhere,
+}
+
 /// A call of something named `Function` whose arguments are all constant text.
 pub struct FunctionText<'a> {
     pub node: Node,
@@ -288,6 +304,11 @@ pub struct Scopes<'a> {
     pub regexps: FxHashMap<Node, Vec<u8>>,
     /// The likely types of parameters, by file and offset.
     pub hints: FxHashMap<(u32, u32), Type>,
+    /// What each call of `eval` or `Function` with constant text compiles to, or its syntax error.
+    pub compiled_texts: FxHashMap<Node, Result<FunctionId, String>>,
+    pub eval_targets: FxHashMap<VarId, EvalTarget>,
+    /// The `var`s that nothing declares but a function in a block.
+    copied_only: FxHashSet<VarId>,
     pub function_texts: Vec<FunctionText<'a>>,
     references: Vec<Reference<'a>>,
 }

@@ -78,6 +78,7 @@ impl<'a> Visit<'a> for Collector<'_, 'a> {
         }
         self.visit_arguments(&it.arguments);
         self.note_function_text(node(it), &it.callee, &it.arguments);
+        self.note_eval(it);
         let called = match it.callee.without_parentheses() {
             Expression::FunctionExpression(it) => node(&**it),
             Expression::ArrowFunctionExpression(it) => node(&**it),

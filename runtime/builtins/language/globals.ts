@@ -15,12 +15,42 @@ function checkGlobalLexical(name: string): void {
   if ((globalAttributes(name) & CONFIGURABLE) === 0) throwSyntaxError(`Identifier '${name}' has already been declared`);
 }
 
+function checkGlobalFunction(name: string): void {
+  const attributes = globalAttributes(name);
+  if ((attributes & CONFIGURABLE) === 0 && attributes !== (WRITABLE | ENUMERABLE)) {
+    throwTypeError(`Cannot redefine property: ${name}`);
+  }
+}
+
 function declareGlobalFunction(name: string, value: JsFunction): void {
   defineData(globalObject, name, value, WRITABLE | ENUMERABLE);
 }
 
 function declareGlobalVariable(name: string): void {
   if (!hasOwnProperty(globalObject, name)) defineData(globalObject, name, undefined, WRITABLE | ENUMERABLE);
+}
+
+/** @kind EvalVariables */
+declare class EvalVariables extends Slots {
+  constructor(prototype: null);
+}
+
+function createEvalObject(): JsObject {
+  return new EvalVariables(null);
+}
+
+/** A declaration in the text of a sloppy `eval`. The value is the hole for a `var`. */
+function declareEvalVariable(object: JsObject, name: string, value: JsFunction | Hole): void {
+  const existing = getOwnProperty(object, name);
+  if (existing === undefined) defineData(object, name, $isHole(value) ? undefined : value, PLAIN);
+  else if ($isHole(value)) return;
+  else if ((existing.$descriptorFlags & CONFIGURABLE) !== 0) defineData(object, name, value, PLAIN);
+  else object[name] = value;
+}
+
+/** The `this` of a function that was looked up by `withLookup`. */
+function withReceiver(found: JsObject | Hole): JsObject | undefined {
+  return $isHole(found) || found instanceof EvalVariables ? undefined : found;
 }
 
 /** One step outwards through `with` statements: the object that has the name so far, or the hole. */
