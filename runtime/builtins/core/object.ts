@@ -12,7 +12,10 @@ const ObjectConstructor: JsFunction = $constructor("Object", 1, ObjectPrototype,
 $define(globalObject, { Object: ObjectConstructor });
 
 $define(ObjectConstructor, {
-  /** @length 2 */
+  /**
+   * @length 2
+   * @reflects
+   */
   assign(target: unknown, ...sources: unknown[]): JsObject {
     const object = toObject(target);
     for (let index = 0; index < sources.length; index++) copyProperties(object, sources[index], undefined, true);
@@ -63,9 +66,11 @@ $define(ObjectConstructor, {
     const object = $create(parent);
     return properties === undefined ? object : objectDefineProperties(object, properties);
   },
+  /** @reflects */
   defineProperties(object: unknown, properties: unknown): JsObject {
     return objectDefineProperties(requireObjectFor("Object.defineProperties", object), properties);
   },
+  /** @reflects */
   defineProperty(value: unknown, key: unknown, attributes: unknown): JsObject {
     const object = requireObjectFor("Object.defineProperty", value);
     definePropertyOrThrow(object, toPropertyKey(key), toPropertyDescriptor(attributes));
@@ -127,11 +132,13 @@ $define(ObjectConstructor, {
 });
 
 $define(ObjectPrototype, {
+  /** @reflects */
   __defineGetter__(key: unknown, getter: unknown): void {
     const object = toObject(this);
     if (!$isCallable(getter)) throwTypeError("Object.prototype.__defineGetter__: Expecting function");
     defineAccessor(object, toPropertyKey(key), getter, $hole, ENUMERABLE | CONFIGURABLE);
   },
+  /** @reflects */
   __defineSetter__(key: unknown, setter: unknown): void {
     const object = toObject(this);
     if (!$isCallable(setter)) throwTypeError("Object.prototype.__defineSetter__: Expecting function");

@@ -4,10 +4,12 @@ const ReflectObject = $object(ObjectPrototype);
 $define(globalObject, { Reflect: ReflectObject });
 
 $define(ReflectObject, {
+  /** @reflects */
   defineProperty(target: unknown, key: unknown, attributes: unknown): boolean {
     const object = requireObjectFor("Reflect.defineProperty", target);
     return defineOwnProperty(object, toPropertyKey(key), toPropertyDescriptor(attributes));
   },
+  /** @reflects */
   deleteProperty(target: unknown, key: unknown): boolean {
     return deleteProperty(requireObjectFor("Reflect.deleteProperty", target), toPropertyKey(key));
   },
@@ -47,6 +49,7 @@ $define(ReflectObject, {
   preventExtensions(target: unknown): boolean {
     return preventExtensions(requireObjectFor("Reflect.preventExtensions", target));
   },
+  /** @reflects */
   set(target: unknown, key: unknown, value: unknown, receiver?: unknown): boolean {
     const object = requireObjectFor("Reflect.set", target);
     if ($hasKind(object, "Namespace")) return false;

@@ -117,11 +117,6 @@ pub extern "C" fn function_is_class(function: Value) -> bool {
     Object::of(function).info().flags & CLASS != 0
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn function_is_class(function: Value) -> bool {
-    Object::of(function).info().flags & CLASS != 0
-}
-
 /// If the target is callable, a call of the proxy runs the code of `closure`.
 #[unsafe(no_mangle)]
 pub extern "C" fn proxy_new(target: Value, handler: Value, closure: Value) -> Value {

@@ -22,7 +22,10 @@ mod watch;
 
 use aotc_layout::cell::kind;
 use aotc_layout::object::{self as format, ELEMENTS, OVERFLOW, PROTOTYPE, layouts};
+pub use cache::Site;
+pub use guarded::{cache_define, cache_store, keyed_store};
 pub use key::{Key, Name};
+pub use watch::cache_watch;
 use status::Status;
 
 use crate::heap::{self, Values};
