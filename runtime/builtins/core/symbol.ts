@@ -82,5 +82,6 @@ function thisSymbolValue(value: unknown, method: string): symbol {
 }
 
 function symbolDescriptiveString(value: symbol): string {
-  return "Symbol(" + (symbol_description(value) ?? "") + ")";
+  const description = symbol_description(value);
+  return typeof description === "string" ? "Symbol(" + description + ")" : "Symbol()";
 }

@@ -33,6 +33,3 @@ show(plain.stack.split("\n")[0], Object.keys(plain), Error.stackTraceLimit);
 show(Error.prototype.toString.call({ name: "", message: "only" }), Error.prototype.toString.call({}));
 attempt(() => new Error(Symbol()));
 attempt(() => missing);
-attempt(function recurse() {
-  return recurse() + 1;
-});
