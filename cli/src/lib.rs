@@ -19,7 +19,7 @@ mod options;
 mod output;
 mod run;
 
-pub use aotc_frontend::{Diagnostic, SourceType};
+pub use aotc_frontend::{Diagnostic, Part, PartFault, SourceType};
 pub use aotc_midend::{Stress, optional_passes};
 pub use build::{build, build_file, emit, emit_file};
 pub use error::Error;

@@ -1,6 +1,6 @@
 //! What to build, and how.
 
-use crate::{SourceType, Stress};
+use crate::{Part, SourceType, Stress};
 use std::fmt;
 
 /// The limit of a stock wasmtime.
@@ -43,6 +43,9 @@ pub struct Options {
     pub level: Level,
     /// How to parse the entry. By default, as Node decides.
     pub source_type: Option<SourceType>,
+    /// Further entries. After its own entry, the program reads indices into this list from standard input, each
+    /// followed by a space. It runs those parts in order, and then writes the indices back as a line.
+    pub parts: Vec<Part>,
     /// Names from [`optional_passes`](crate::optional_passes).
     pub disabled_passes: Vec<String>,
     /// Runs the IR verifier after every pass.

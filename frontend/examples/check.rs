@@ -13,7 +13,7 @@ fn main() -> ExitCode {
     let mut status = ExitCode::SUCCESS;
     for file in files {
         let start = Instant::now();
-        let program = match compile(file.as_ref(), &Options { source_type }) {
+        let program = match compile(file.as_ref(), &Options { source_type, ..Options::default() }) {
             Ok(program) => program,
             Err(errors) => {
                 errors.iter().for_each(|error| eprintln!("{error}"));

@@ -10,10 +10,12 @@ mod lower;
 mod modules;
 mod output;
 mod parse;
+mod parts;
 mod scope;
 mod ssa;
 
 pub use diagnostic::Diagnostic;
+pub use parts::{Part, PartFault};
 
 use aotc_ir::high::Program;
 use library::Library;
@@ -23,7 +25,7 @@ use oxc::allocator::Allocator;
 use scope::Scopes;
 use std::path::Path;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum SourceType {
     Module,
     CommonJs,
@@ -34,6 +36,8 @@ pub enum SourceType {
 pub struct Options {
     /// How to read the entry. Without it, aotc decides as Node does.
     pub source_type: Option<SourceType>,
+    /// Further entries, of which the program runs those that its standard input names.
+    pub parts: Vec<Part>,
 }
 
 /// The parser and the walks over its tree recurse, as far as `parse` lets code nest.
@@ -42,10 +46,14 @@ const STACK_BYTES: usize = 1 << 30;
 
 /// Compiles the program that starts at `entry`, with all that it imports.
 pub fn compile(entry: &Path, options: &Options) -> Result<Program, Vec<Diagnostic>> {
+    with_large_stack(entry, || compile_here(entry, options))?
+}
+
+fn with_large_stack<T: Send>(entry: &Path, work: impl FnOnce() -> T + Send) -> Result<T, Vec<Diagnostic>> {
     std::thread::scope(|threads| {
         let builder = std::thread::Builder::new().name("frontend".into()).stack_size(STACK_BYTES);
-        match builder.spawn_scoped(threads, || compile_here(entry, options)) {
-            Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+        match builder.spawn_scoped(threads, work) {
+            Ok(thread) => Ok(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))),
             Err(error) => {
                 let message = format!("cannot reserve a stack for the parser: {error}");
                 Err(vec![Diagnostic::in_file(&entry.to_string_lossy(), message)])
@@ -59,7 +67,7 @@ fn compile_here(entry: &Path, options: &Options) -> Result<Program, Vec<Diagnost
     let mut out = Output::default();
     let mut scopes = Scopes::default();
     let library = Library::read(&allocator, aotc_runtime::BUILTINS, &mut scopes, &mut out);
-    let Some(modules) = Modules::load(&allocator, entry, options, &mut scopes, &mut out) else {
+    let Some(modules) = Modules::load(&allocator, entry, None, options, &mut scopes, &mut out) else {
         return Err(out.errors);
     };
     scopes.resolve();

@@ -3,6 +3,7 @@
 mod bench;
 mod kernel;
 mod record;
+mod test262;
 
 use std::path::Path;
 
@@ -19,6 +20,9 @@ enum Command {
     Long(bench::Compiler),
     /// Refresh the expected output of test programs from Node
     Record(record::Options),
+    /// Run Ecma's conformance suite
+    #[command(disable_help_flag = true)]
+    Test262(test262::Options),
 }
 
 /// The root of the repository.
@@ -32,5 +36,6 @@ fn main() -> anyhow::Result<()> {
         Command::Bench(options) => bench::run(&options),
         Command::Long(compiler) => bench::long::run(&compiler),
         Command::Record(options) => record::run(&options),
+        Command::Test262(options) => test262::run(&options),
     }
 }

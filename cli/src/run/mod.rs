@@ -32,8 +32,9 @@ use std::time::Duration;
 pub struct RunOptions {
     /// The arguments after the program's name.
     pub args: Vec<String>,
-    /// Collects output in the [`Outcome`] and gives no input, rather than sharing our own streams.
+    /// Collects output in the [`Outcome`] and gives `input`, rather than sharing our own streams.
     pub capture: bool,
+    pub input: Vec<u8>,
     /// Fills in [`Outcome::stats`]. Counting fuel slows Wasm down.
     pub stats: bool,
     /// Prepares Wasm with wasmtime's baseline compiler, which starts sooner but runs slower.

@@ -39,7 +39,7 @@ impl Executable {
         let mut command = Command::new(self.path());
         command.arg0("program").args(&how.args).env_clear();
         if how.capture {
-            command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         }
         if self.reports {
             command.stderr(Stdio::piped());
@@ -68,6 +68,9 @@ impl Executable {
         let (out_pipe, error_pipe) = (child.stdout.take(), child.stderr.take());
         let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
         let ((ended, was_late), report) = std::thread::scope(|scope| {
+            if let Some(mut pipe) = child.stdin.take().filter(|_| !how.input.is_empty()) {
+                scope.spawn(move || pipe.write_all(&how.input));
+            }
             scope.spawn(|| out_pipe.map(|mut pipe| pipe.read_to_end(&mut stdout)));
             let report = scope.spawn(|| {
                 let sink: &mut dyn Write = if how.capture { &mut stderr } else { &mut io::stderr() };

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use wasmtime::{Config, Engine, InstancePre, Linker, Store, Strategy, Trap, UpdateDeadline, WasmBacktrace};
 use wasmtime_wasi::p1::WasiP1Ctx;
-use wasmtime_wasi::p2::pipe::MemoryOutputPipe;
+use wasmtime_wasi::p2::pipe::{MemoryInputPipe, MemoryOutputPipe};
 use wasmtime_wasi::{I32Exit, WasiCtxBuilder};
 
 /// For the host functions that the deepest Wasm frame may call.
@@ -62,7 +62,7 @@ impl Module {
         let mut wasi = WasiCtxBuilder::new();
         wasi.arg("program").args(&how.args).allow_blocking_current_thread(true);
         if how.capture {
-            wasi.stdout(stdout.clone()).stderr(stderr.clone());
+            wasi.stdin(MemoryInputPipe::new(how.input.clone())).stdout(stdout.clone()).stderr(stderr.clone());
         } else {
             wasi.inherit_stdio();
         }

@@ -57,7 +57,7 @@ pub(super) fn plan(input: &Input, out: &mut Output, made: &mut Made) -> FuncId {
     super::build(input, out, made, start, |lower| {
         let all = &lower.modules.all;
         let imported = all.values().flat_map(|module| &module.imports).filter(|&&id| !all[id].is_optional);
-        imported.chain(&[ModuleId::ENTRY]).for_each(|&id| lower.include(id));
+        imported.chain(&[ModuleId::ENTRY]).chain(&lower.modules.parts).for_each(|&id| lower.include(id));
     });
     start
 }
@@ -173,6 +173,14 @@ impl<'l, 'a> Lower<'l, 'a> {
         }
         let entry = self.record(ModuleId::ENTRY);
         self.routine("runEntryModule", &[entry]);
+        if !modules.parts.is_empty() {
+            let parts = self.static_list(Vec::new());
+            for &id in &modules.parts {
+                let record = self.record(id);
+                self.emit(Op::ArrayPush, &[parts, record]);
+            }
+            self.routine("runChosenParts", &[parts]);
+        }
     }
 
     fn record(&mut self, id: ModuleId) -> Value {

@@ -1,6 +1,6 @@
 //! Compiles ahead the functions that `Function("a", "return a")` makes from constant text.
 
-use super::{Loader, ModuleId};
+use super::Loader;
 use crate::scope::{FunctionId, FunctionText};
 use crate::{SourceType, parse};
 use oxc::ast::ast::{Expression, Statement};
@@ -25,11 +25,8 @@ impl<'a> Loader<'_, 'a> {
             && let Expression::FunctionExpression(function) = statement.expression.without_parentheses()
             && function.body.as_ref().is_some_and(|body| body.span.start as usize == head.len())
         {
-            let entry = &self.modules.all[ModuleId::ENTRY];
-            let globals =
-                (entry.source_type == SourceType::Script).then(|| self.scopes.functions[entry.function].scope);
             let file = self.out.add_file("anonymous", source);
-            return Ok(self.scopes.add_generated(self.allocator, self.out, file, function, globals));
+            return Ok(self.scopes.add_generated(self.allocator, self.out, file, function, text.globals));
         }
         Err("Arg string terminates parameters early".to_owned())
     }

@@ -8,7 +8,7 @@ pub use link::{Binding, Resolved};
 
 use crate::output::Output;
 use crate::scope::{FunctionId, Node, RequestKind, Scopes, VarId};
-use crate::{Diagnostic, Options, SourceType, parse};
+use crate::{Diagnostic, Options, Part, SourceType, parse};
 use aotc_ir::high::CellId;
 use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap, entity_impl};
 use indexmap::IndexMap;
@@ -62,11 +62,15 @@ pub struct Modules<'a> {
     pub by_file: FxHashMap<u32, ModuleId>,
     /// The order in which modules run is not known before the program does.
     pub has_dynamic_order: bool,
+    /// The module that each of [`Options::parts`] is.
+    pub parts: Vec<ModuleId>,
 }
 
 /// A file that has been found.
 struct Found {
     path: PathBuf,
+    /// Stands in for the contents of the file.
+    text: Option<String>,
     source_type: Option<SourceType>,
     is_optional: bool,
     host_object: Option<CellId>,
@@ -115,7 +119,7 @@ impl Found {
             },
         };
         let is_pure = package.is_some_and(|it| matches!(it.side_effects(), Some(SideEffects::Bool(false))));
-        Found { is_optional: is_pure && is_installed(&path), path, source_type, host_object: None }
+        Found { is_optional: is_pure && is_installed(&path), path, text: None, source_type, host_object: None }
     }
 }
 
@@ -140,6 +144,7 @@ impl<'a> Modules<'a> {
     pub fn load(
         allocator: &'a Allocator,
         entry: &Path,
+        text: Option<&str>,
         options: &Options,
         scopes: &mut Scopes<'a>,
         out: &mut Output,
@@ -169,7 +174,15 @@ impl<'a> Modules<'a> {
         };
         let mut found = Found::new(path.clone(), None);
         found.source_type = options.source_type.or(found.source_type);
-        loader.found.insert(path, found);
+        found.text = text.map(str::to_owned);
+        loader.add_entry(found);
+        for Part { path, text, source_type } in &options.parts {
+            let (path, text) = (path.canonicalize().unwrap_or_else(|_| path.clone()), Some(text.clone()));
+            let found = Found { path, text, source_type: Some(*source_type), is_optional: false, host_object: None };
+            let id = loader.add_entry(found);
+            loader.modules.parts.push(id);
+            loader.modules.has_dynamic_order = true;
+        }
         while loader.modules.all.len() < loader.found.len() {
             if let Err(errors) = loader.read_next() {
                 loader.out.errors.extend(errors);
@@ -205,6 +218,13 @@ impl<'a> Modules<'a> {
 }
 
 impl<'a> Loader<'_, 'a> {
+    /// Nothing can import a script, so its key is one that no file has.
+    fn add_entry(&mut self, found: Found) -> ModuleId {
+        let is_script = found.source_type == Some(SourceType::Script);
+        let key = if is_script { self.found.len().to_string().into() } else { found.path.clone() };
+        ModuleId::new(self.found.insert_full(key, found).0)
+    }
+
     fn relative_name(&self, path: &Path) -> String {
         let mut bases = self.root.ancestors().enumerate();
         let relative = bases.find_map(|(ups, base)| Some((ups, path.strip_prefix(base).ok()?)));
@@ -214,13 +234,17 @@ impl<'a> Loader<'_, 'a> {
 
     fn read_next(&mut self) -> Result<(), Vec<Diagnostic>> {
         let id = self.modules.all.next_key();
-        let Found { ref path, source_type, is_optional, host_object } = self.found[id.index()];
+        let Found { ref path, ref text, source_type, is_optional, host_object } = self.found[id.index()];
         let name = self.relative_name(path);
         let is_json = name.ends_with(".json");
         if name.ends_with(".node") || name.ends_with(".wasm") {
             return Err(vec![Diagnostic::in_file(&name, "only JavaScript, TypeScript and JSON can be imported")]);
         }
-        let mut text = if host_object.is_some() { String::new() } else { parse::read(path, &name)? };
+        let mut text = match text {
+            Some(text) => text.clone(),
+            None if host_object.is_some() => String::new(),
+            None => parse::read(path, &name)?,
+        };
         if is_json {
             text = commonjs::from_json(&name, &text)?;
         }
@@ -281,7 +305,8 @@ impl<'a> Loader<'_, 'a> {
                 let object = self.out.program.builtins.get(&format!("{name}Module")).copied();
                 let object = object.ok_or_else(|| format!("aotc does not provide the module '{resolved}'"))?;
                 let (path, source_type) = (PathBuf::from(resolved), Some(SourceType::CommonJs));
-                let found = Found { path: path.clone(), source_type, is_optional: true, host_object: Some(object) };
+                let found =
+                    Found { path: path.clone(), text: None, source_type, is_optional: true, host_object: Some(object) };
                 self.found.insert_full(path, found).0
             }
             Err(ResolveError::PackagePathNotExported { subpath, .. }) => {

@@ -522,7 +522,7 @@ impl<'s, 'a> Collector<'s, 'a> {
         if callee.is_specific_id("Function")
             && let Some(arguments) = arguments.iter().map(|it| text_of(it.as_expression()?)).collect()
         {
-            self.all.function_texts.push(FunctionText { node, arguments });
+            self.all.function_texts.push(FunctionText { node, arguments, globals: self.globals });
         }
     }
 

@@ -284,6 +284,8 @@ pub enum EvalTarget {
 pub struct FunctionText<'a> {
     pub node: Node,
     pub arguments: Vec<&'a str>,
+    /// The scope of the script that has the call.
+    pub globals: Option<ScopeId>,
 }
 
 #[derive(Default)]

@@ -54,6 +54,13 @@ pub fn read(descriptor: u32, buffer: &mut [u8]) -> Option<usize> {
     }
 }
 
+/// The next byte of standard input, or -1.
+#[unsafe(export_name = "host_read_byte")]
+pub extern "C" fn read_byte() -> i32 {
+    let mut byte = [0];
+    if read(0, &mut byte) == Some(1) { byte[0].into() } else { -1 }
+}
+
 pub fn random(buffer: &mut [u8]) {
     if !system!(random(buffer)) {
         fail("the host gave no random bytes");
