@@ -2,7 +2,9 @@
 
 use crate::output::Output;
 use aotc_ir::high::{Constant, StaticCell, StrId};
-use oxc::ast::ast::{BigIntLiteral, Expression, PropertyKey, StringLiteral, TemplateElement, UnaryOperator};
+use oxc::ast::ast::{
+    BigIntLiteral, BinaryOperator, Expression, PropertyKey, StringLiteral, TemplateElement, UnaryOperator,
+};
 use oxc::syntax::number::ToJsString;
 
 /// With `lone_surrogates`, the parser writes each of them, and U+FFFD, as U+FFFD and four hex digits.
@@ -91,6 +93,17 @@ impl Output {
 pub fn is_known_key(key: &PropertyKey) -> bool {
     use PropertyKey::{BigIntLiteral, NumericLiteral, PrivateIdentifier, StaticIdentifier, StringLiteral};
     matches!(key, StaticIdentifier(_) | PrivateIdentifier(_) | NumericLiteral(_) | BigIntLiteral(_) | StringLiteral(_))
+}
+
+/// The text of literals that are joined by `+`.
+pub fn joined_text(mut expression: &Expression) -> Option<String> {
+    let mut parts = Vec::new();
+    while let Expression::BinaryExpression(it) = expression.without_parentheses() {
+        parts.push(text_of(&it.right).filter(|_| it.operator == BinaryOperator::Addition)?);
+        expression = &it.left;
+    }
+    parts.push(text_of(expression)?);
+    Some(parts.into_iter().rev().collect())
 }
 
 /// The text of a string literal, or of a template without substitutions, if it is well formed.

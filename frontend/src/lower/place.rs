@@ -157,6 +157,9 @@ impl<'a> Lower<'_, 'a> {
     pub(super) fn settle(&mut self, place: Place<'a>) -> Place<'a> {
         match place {
             Place::Property(object, PropertyKey::Computed(key)) => {
+                // A base that has no properties throws before the key is converted.
+                let is_nullish = self.is(object, Type::NULLISH);
+                self.when(is_nullish, true, |this| _ = this.routine("throwNullishBase", &[object, key]));
                 Place::Property(object, PropertyKey::Computed(self.unary(UnaryOp::ToPropertyKey, key)))
             }
             Place::Super { base, key, this } => {

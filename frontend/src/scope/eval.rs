@@ -5,7 +5,7 @@
 
 use super::collect::{Collector, Context};
 use super::{Access, Code, EvalTarget, FunctionId, Node, ScopeId, VarId, VarKind, node};
-use crate::literal::text_of;
+use crate::literal::joined_text;
 use crate::{SourceType, parse};
 use oxc::ast::ast::{CallExpression, Expression};
 
@@ -29,12 +29,12 @@ impl<'a> Collector<'_, 'a> {
             }
             _ => return,
         };
-        let text = call.arguments.first().and_then(|it| text_of(it.as_expression()?));
+        let text = call.arguments.first().and_then(|it| joined_text(it.as_expression()?));
         let (Some(text), Some(allocator)) = (text, self.allocator) else { return };
         let is_strict = is_direct && self.all.scopes[self.at.scope].is_strict;
-        let source = if is_strict { allocator.alloc_str(&format!("{STRICT_PREFIX}{text}")) } else { text };
+        let source = allocator.alloc_str(&format!("{}{text}", if is_strict { STRICT_PREFIX } else { "" }));
         let parsed = parse::parse(allocator, "eval", source, Some(SourceType::Script));
-        if is_direct && let Some(word) = self.depends_on_context(text, parsed.is_ok()) {
+        if is_direct && let Some(word) = self.depends_on_context(&text, parsed.is_ok()) {
             return self.out.error(
                 self.file,
                 call.span,

@@ -30,6 +30,11 @@ function createTemplateObject(cooked: unknown[] & JsObject, raw: unknown[] & JsO
   return cooked;
 }
 
+function throwNullishBase(base: undefined | null, key: unknown): never {
+  const reading = typeof key === "string" || typeof key === "number" ? ` (reading '${key}')` : "";
+  throwTypeError(`Cannot read properties of ${base === null ? "null" : "undefined"}${reading}`);
+}
+
 /** @inline */
 function requireDestructurable(value: unknown): void {
   if (value === undefined) throwTypeError("Cannot destructure 'undefined' as it is undefined.");
