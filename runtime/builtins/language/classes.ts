@@ -3,7 +3,9 @@
 /** What a derived class's constructor inherits from. */
 function classParent(heritage: unknown): JsObject {
   if (heritage === null) return FunctionPrototype;
-  if (!$isConstructor(heritage)) throwTypeError(`Class extends value ${describe(heritage)} is not a constructor or null`);
+  if (!$isConstructor(heritage)) {
+    throwTypeError(`Class extends value ${describe(heritage)} is not a constructor or null`);
+  }
   inline_object_watch(heritage as JsObject);
   return heritage as JsObject;
 }
