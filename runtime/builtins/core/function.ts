@@ -14,24 +14,17 @@ const functionHasInstance = $function("[Symbol.hasInstance]", function (this: un
   return ordinaryHasInstance(this, value);
 });
 
-/** %ThrowTypeError%. */
-const restrictedPropertyThrower = $function("", function (): never {
-  throwRestrictedProperty();
+/** %ThrowTypeError%. An ordinary function in sloppy code may be asked for its caller, and has none on record. */
+const restrictedPropertyThrower = $function("", function (this: unknown): void {
+  if ($hasKind(this, "Constructor") && !function_is_strict(this as JsFunction)) return;
+  throwTypeError(
+    "'caller', 'callee', and 'arguments' properties may not be accessed on strict mode functions or the arguments objects for calls to them",
+  );
 });
 
 $define(FunctionPrototype, {
-  get arguments(): unknown {
-    return readRestrictedProperty(this);
-  },
-  set arguments(_value: unknown) {
-    readRestrictedProperty(this);
-  },
-  get caller(): unknown {
-    return readRestrictedProperty(this);
-  },
-  set caller(_value: unknown) {
-    readRestrictedProperty(this);
-  },
+  arguments: $accessor(restrictedPropertyThrower),
+  caller: $accessor(restrictedPropertyThrower),
   /** @inline */
   apply(receiver: unknown, args: unknown): unknown {
     const callee = requireCallable(this);
@@ -66,18 +59,6 @@ $define(FunctionPrototype, {
   },
   [symbolHasInstance]: $frozen(functionHasInstance),
 });
-
-function throwRestrictedProperty(): never {
-  throwTypeError(
-    "'caller', 'callee', and 'arguments' properties may not be accessed on strict mode functions or the arguments objects for calls to them",
-  );
-}
-
-/** An ordinary function in sloppy code has a `caller` and `arguments`, which here are always `null`. */
-function readRestrictedProperty(callable: unknown): null {
-  if (!$hasKind(callable, "Constructor") || function_is_strict(callable as JsFunction)) throwRestrictedProperty();
-  return null;
-}
 
 function boundFunctionCreate(target: JsFunction, receiver: unknown, leading: unknown[]): JsFunction {
   if (!$isConstructor(target)) {

@@ -23,6 +23,18 @@ impl Name {
         Name(atom!("prototype").0)
     }
 
+    /// The name of an interned string that does not start with a digit, as most computed keys are.
+    #[inline(always)]
+    pub(super) fn evident(value: Value) -> Option<Name> {
+        let text = value.as_string();
+        // An interned string is flat. The low byte of a wide unit errs towards a digit.
+        let is_name = value.is_string()
+            && text.is_interned()
+            && !text.is_empty()
+            && !heap::read::<u8>(heap::read_u32(text.0 + string::DATA)).is_ascii_digit();
+        is_name.then_some(Name(text.0))
+    }
+
     #[inline(always)]
     pub fn is_symbol(self) -> bool {
         heap::kind(self.0) == kind::SYMBOL
@@ -78,7 +90,7 @@ impl Key {
     /// The value must be a string, a symbol or a Number.
     #[inline(always)]
     pub fn from_value(value: Value) -> Key {
-        Key::from_word(word_of(value))
+        Name::evident(value).map_or_else(|| Key::from_word(word_of(value)), Key::Name)
     }
 
     /// A string or a symbol.

@@ -3,6 +3,7 @@
 use aotc_layout::object::attributes::ACCESSOR;
 
 use super::elements::character;
+use super::layout::Layout;
 use super::named::Property;
 use super::{Key, Name, Object, Status, layout};
 use crate::link::has_bigint;
@@ -143,9 +144,24 @@ pub extern "C" fn object_peek_constructor(object: Value) -> Value {
     object_peek(object, Value::string(atom!("constructor")))
 }
 
+/// The attributes of an own property that is found with no conversion and no stack frame.
+#[inline(always)]
+fn evident_attributes(object: Object, key: Value) -> Option<u8> {
+    let name = Name::evident(key)?;
+    match object.dictionary() {
+        Some(dictionary) => dictionary.find(key).map(|entry| entry.attributes()),
+        None => Layout::of(object).find(name).map(Layout::attributes),
+    }
+}
+
 /// A Boolean, or the hole with a proxy pending.
 #[unsafe(no_mangle)]
 pub extern "C" fn object_has(object: Value, key: Value) -> Value {
+    if evident_attributes(Object::of(object), key).is_some() { Value::TRUE } else { search_to_test(object, key) }
+}
+
+#[inline(never)]
+fn search_to_test(object: Value, key: Value) -> Value {
     match Object::of(object).search(Key::from_value(key)) {
         Found::Proxy(proxy) => Status::Proxy.with(proxy.value()).refuse(),
         found => Value::bool(matches!(found, Found::At(..))),
@@ -155,6 +171,11 @@ pub extern "C" fn object_has(object: Value, key: Value) -> Value {
 /// The attributes of an own property, or -1.
 #[unsafe(no_mangle)]
 pub extern "C" fn object_attributes(object: Value, key: Value) -> i32 {
+    evident_attributes(Object::of(object), key).map_or_else(|| search_attributes(object, key), i32::from)
+}
+
+#[inline(never)]
+fn search_attributes(object: Value, key: Value) -> i32 {
     Object::of(object).own(Key::from_value(key)).map_or(-1, |property| property.attributes.into())
 }
 

@@ -25,8 +25,8 @@ use aotc_layout::object::{self as format, ELEMENTS, OVERFLOW, PROTOTYPE, layouts
 pub use cache::Site;
 pub use guarded::{cache_define, cache_store, keyed_store};
 pub use key::{Key, Name};
-pub use watch::cache_watch;
 use status::Status;
+pub use watch::cache_watch;
 
 use crate::heap::{self, Values};
 use crate::value::Value;
