@@ -149,11 +149,14 @@ pub extern "C" fn object_entries(object: Value) -> Value {
     })
 }
 
-/// The keys for `for…in`, which may be shared. It is the hole if a proxy or a prototype may add any.
+/// The keys for `for…in`, which may be shared. It is the hole if a prototype adds any, or user code may run.
 #[unsafe(no_mangle)]
 pub extern "C" fn object_for_in_keys(value: Value) -> Value {
     let object = Object::of(value);
-    if object.chain().any(|each| each.is_proxy() || each != object && each.has_enumerable()) {
+    if object
+        .chain()
+        .any(|each| each.is_proxy() || each.kind() == kind::NAMESPACE || each != object && each.has_enumerable())
+    {
         return Value::HOLE;
     }
     object.shared_keys().map_or_else(|| object_enumerable_keys(value), Object::value)
