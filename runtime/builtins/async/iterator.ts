@@ -5,6 +5,19 @@ $define(AsyncIteratorPrototype, {
   [symbolAsyncIterator](): unknown {
     return this;
   },
+  [symbolAsyncDispose](): JsObject {
+    const promise = newPromise(PromisePrototype);
+    const finish = (): void => resolvePromise(promise, undefined);
+    const fail = (error: unknown): void => rejectPromise(promise, error);
+    try {
+      const method = getMethod(this, "return");
+      if (method === undefined) $call(finish, undefined);
+      else awaitThen($call(method, this), finish, fail);
+    } catch (error) {
+      rejectPromise(promise, error);
+    }
+    return promise;
+  },
 });
 
 /** Programs never see one, so its methods need not check their receiver. */

@@ -50,3 +50,14 @@ declare function buffer_sort(array: JsTypedArray): void;
  * @reads
  */
 declare function buffer_index_of(array: JsTypedArray, value: unknown, start: i32, end: i32, findsNaN: boolean): i32;
+
+/**
+ * Bytes in one of the `ENCODING_…`s, or the hole if that is too long.
+ * @reads
+ */
+declare function buffer_encode(bytes: JsTypedArray, encoding: i32, padded: boolean): string | Hole;
+/**
+ * Decodes as much as fits. It gives the numbers of code units read and of bytes written, or the hole at
+ * a fault in the text, having written what came before. `lastChunk` is one of the `LAST_CHUNK_…`s.
+ */
+declare function buffer_decode(target: JsTypedArray, text: string, encoding: i32, lastChunk: i32): i32[] | Hole;

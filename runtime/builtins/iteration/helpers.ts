@@ -41,6 +41,28 @@ $define(IteratorConstructor, {
     if (ordinaryHasInstance(IteratorConstructor, iterator)) return iterator;
     return new JsWrappedIterator(WrapForValidIteratorPrototype, iterator, next);
   },
+
+  concat(...iterables: unknown[]): JsObject {
+    const methods: unknown[] = [];
+    for (let index: u32 = 0; index < iterables.length; index++) {
+      const method = getMethod(requireObjectFor("Iterator.concat", iterables[index]), symbolIterator);
+      if (method === undefined) throwNotIterable(iterables[index]);
+      $push(methods, method);
+    }
+    let opened: u32 = 0;
+    let next: unknown = undefined;
+    return createIteratorHelper(undefined, (self: unknown): unknown => {
+      const helper = self as JsIteratorHelper;
+      for (;;) {
+        const inner = helper.$helperInner;
+        const value = inner === undefined ? $hole : iteratorStepValue(inner, next);
+        if (!$isHole(value) || opened === iterables.length) return value;
+        const following = getIteratorFromMethod(iterables[opened], methods[opened++]);
+        next = following.next;
+        helper.$helperInner = following;
+      }
+    });
+  },
 });
 
 function getIteratorFlattenable(source: unknown): JsObject {
@@ -54,8 +76,8 @@ function getIteratorFlattenable(source: unknown): JsObject {
 declare class JsIteratorHelper extends NativeIterator {
   /** It is `undefined` once the helper has finished. */
   $helperAdvance: unknown;
-  $helperSource: JsObject;
-  /** The iterator that `flatMap` is in the middle of. */
+  $helperSource: JsObject | undefined;
+  /** The iterator that `flatMap` or `concat` is in the middle of. */
   $helperInner: JsObject | undefined;
   $helperRunning: boolean;
   $helperStarted: boolean;
@@ -64,7 +86,7 @@ declare class JsIteratorHelper extends NativeIterator {
     next: JsFunction,
     step: JsFunction,
     advance: unknown,
-    source: JsObject,
+    source: JsObject | undefined,
     inner: undefined,
     running: boolean,
     started: boolean,
@@ -72,7 +94,7 @@ declare class JsIteratorHelper extends NativeIterator {
 }
 
 /** `advance` is called with the helper. */
-function createIteratorHelper(source: JsObject, advance: unknown): JsObject {
+function createIteratorHelper(source: JsObject | undefined, advance: unknown): JsObject {
   const prototype = IteratorHelperPrototype;
   return new JsIteratorHelper(
     prototype,
@@ -125,13 +147,14 @@ function closeIteratorHelper(helper: JsIteratorHelper): void {
   helper.$helperRunning = helper.$helperStarted;
   try {
     const inner = helper.$helperInner;
+    const source = helper.$helperSource;
     try {
       if (inner !== undefined) iteratorClose(inner);
     } catch (error) {
-      iteratorAbort(helper.$helperSource);
+      if (source !== undefined) iteratorAbort(source);
       throw error;
     }
-    iteratorClose(helper.$helperSource);
+    if (source !== undefined) iteratorClose(source);
   } finally {
     helper.$helperRunning = false;
   }

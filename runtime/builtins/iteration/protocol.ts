@@ -9,6 +9,10 @@ $define(IteratorPrototype, {
   [symbolIterator](): unknown {
     return this;
   },
+  [symbolDispose](): void {
+    const method = getMethod(this, "return");
+    if (method !== undefined) $call(method, this);
+  },
 });
 
 declare class NativeIterator extends Slots {

@@ -37,7 +37,7 @@ for (const Kind of kinds) {
   console.log("  sorted", text(array.toSorted()));
   console.log(
     "  found",
-    array.indexOf(-1),
+    array.indexOf(256),
     array.indexOf(255),
     array.lastIndexOf(0),
     array.includes(NaN),

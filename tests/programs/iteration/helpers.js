@@ -61,6 +61,11 @@ const cases = {
       .take(2)
       .toArray(),
   ],
+  concat: () => Iterator.concat([7], [], naturals()).take(3).toArray(),
+  dispose: () => {
+    using source = naturals();
+    return source.next();
+  },
   abstract: () => new Iterator(),
   subclass: () =>
     new (class extends Iterator {

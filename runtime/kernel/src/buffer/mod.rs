@@ -6,6 +6,7 @@
 
 mod bulk;
 mod element;
+mod text;
 
 use aotc_layout::object::view::{DATA, LENGTH};
 use element::Element;
