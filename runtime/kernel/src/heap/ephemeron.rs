@@ -20,7 +20,8 @@ pub static RESOLVER: Global<Option<fn()>> = Global::new(None);
 
 /// From now on, a pair whose key dies becomes two holes. Each key is an object, a symbol or the hole.
 pub fn make_weak(pairs: Values) {
-    RESOLVER.set(Some(resolve));
+    // Hidden from the optimiser, which would otherwise have `collect` call it directly.
+    RESOLVER.set(core::hint::black_box(Some(resolve)));
     write_u32(pairs.0, WEAK_PAIRS.into());
 }
 

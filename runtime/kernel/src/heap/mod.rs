@@ -16,7 +16,7 @@ mod trace;
 mod words;
 
 pub use cell::{Bytes, Values, allocate_object, kind, length};
-pub use collect::{Collection, collections, on_roots, on_weak};
+pub use collect::{Collection, collect, collections, on_roots, on_weak};
 pub use ephemeron::make_weak;
 pub use malloc::{allocate as allocate_block, free as free_block, has_failed};
 pub use memory::{copy, read, read_u32, read_value, slice, slice_mut, write, write_u32};

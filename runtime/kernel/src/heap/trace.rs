@@ -103,7 +103,11 @@ fn rescue(cell: u32) -> u32 {
     if is_copy(cell) {
         return cell;
     }
-    let bytes = if is_object(header) { object_bytes(header) } else { cell_bytes(cell) };
+    let bytes = match object::kind(header) {
+        kind::FIRST_OBJECT.. => object_bytes(header),
+        kind::VALUES => CONTENTS + 8 * length(cell),
+        _ => cell_bytes(cell),
+    };
     let mut copy = SURVIVORS_TOP.get();
     if cell >= nursery::eden() && copy + bytes <= SURVIVORS_END.get() {
         SURVIVORS_TOP.set(copy + bytes);

@@ -23,8 +23,8 @@ pub fn flush() {
         match system!(write(DESCRIPTOR.get(), rest)) {
             Ok(count) => written += count as u32,
             Err(Error::Retry) => {}
-            // The reader has all that it wants.
-            Err(Error::ClosedPipe) => system!(exit(0)),
+            // Quietly and without success, as the signal would end it.
+            Err(Error::ClosedPipe) => system!(exit(super::FAILURE)),
             Err(Error::Other) => break,
         }
     }

@@ -7,6 +7,7 @@ use super::{Clock, Error, PAGE_BYTES};
 
 const AGAIN: u32 = 6;
 const INTERRUPTED: u32 = 27;
+const IO: u32 = 29;
 const PIPE: u32 = 64;
 const CHARACTER_DEVICE: u8 = 2;
 
@@ -28,7 +29,8 @@ fn outcome(errno: u32, count: usize) -> Result<usize, Error> {
     match errno {
         0 => Ok(count),
         AGAIN | INTERRUPTED => Err(Error::Retry),
-        PIPE => Err(Error::ClosedPipe),
+        // Wasmtime reports a closed pipe as `IO`.
+        PIPE | IO => Err(Error::ClosedPipe),
         _ => Err(Error::Other),
     }
 }

@@ -36,11 +36,6 @@ impl Builder {
     }
 
     #[inline(always)]
-    pub fn is_empty(&self) -> bool {
-        self.length == 0
-    }
-
-    #[inline(always)]
     pub fn is_too_long(&self) -> bool {
         self.too_long
     }
@@ -48,10 +43,6 @@ impl Builder {
     #[inline(always)]
     pub fn units(&self) -> Units<'_> {
         if self.data == 0 { Units::Latin1(&[]) } else { Units::at(self.data, self.length, self.width) }
-    }
-
-    pub fn truncate(&mut self, length: usize) {
-        self.length = self.length.min(length as u32);
     }
 
     /// Makes room for `count` more units of that width, if a string can be so long.

@@ -20,22 +20,16 @@ static SINGLES: Global<[u32; 256]> = Global::new([0; _]);
 impl Str {
     #[inline]
     pub fn intern(self) -> Str {
-        if self.is_interned() { self } else { Str(self.look_up(true)) }
-    }
-
-    /// The interned string with this text, if there is one. If not, no object has such a key.
-    #[inline]
-    pub fn find_interned(self) -> Option<Str> {
-        if self.is_interned() { Some(self) } else { found(self.look_up(false)) }
+        if self.is_interned() { self } else { Str(self.look_up()) }
     }
 
     #[inline(never)]
-    fn look_up(self, add: bool) -> u32 {
+    fn look_up(self) -> u32 {
         if self.header() & ALIAS != 0 {
             return self.data() - FLAT_UNITS;
         }
-        let interned = look_up(self.units(), self.hash(), add);
-        if interned != 0 && Str(interned).width() == self.width() {
+        let interned = look_up(self.units(), self.hash());
+        if Str(interned).width() == self.width() {
             write_u32(self.0, self.header() | ALIAS);
             write_u32(self.0 + DATA, interned + FLAT_UNITS);
         }
@@ -53,11 +47,7 @@ pub(super) fn hash(units: Units) -> u32 {
 }
 
 pub fn intern_units(units: Units) -> Str {
-    Str(look_up(units, hash(units), true))
-}
-
-pub fn find_interned_units(units: Units) -> Option<Str> {
-    found(look_up(units, hash(units), false))
+    Str(look_up(units, hash(units)))
 }
 
 #[inline(always)]
@@ -91,8 +81,8 @@ fn probe(table: u32, mask: u32, units: &Units, hash: u32) -> u32 {
     }
 }
 
-/// Gives zero if the text is neither there nor to be added.
-fn look_up(units: Units, hash: u32, add: bool) -> u32 {
+/// Adds the text if it is not there.
+fn look_up(units: Units, hash: u32) -> u32 {
     let fixed = read_u32(probe(read_u32(vm::STATIC_STRINGS), read_u32(vm::STATIC_STRINGS_MASK), &units, hash));
     if fixed != 0 {
         return fixed;
@@ -104,7 +94,7 @@ fn look_up(units: Units, hash: u32, add: bool) -> u32 {
         rebuild();
     }
     let slot = probe(TABLE.get(), SLOTS.get() - 1, &units, hash);
-    if add && read_u32(slot) == 0 {
+    if read_u32(slot) == 0 {
         let (length, width) = (units.len() as u32, units.least_width());
         let cell = heap::allocate_pinned(FLAT_UNITS + unit_bytes(length, width));
         units.copy_to(Str::flat_at(cell, length, width | INTERNED).data(), width);

@@ -14,7 +14,7 @@ use core::cmp::Ordering;
 use aotc_layout::cell::{LENGTH, kind};
 use aotc_layout::string::{DATA, FLAT_UNITS, HASH, INTERNED, MAX_LENGTH, WIDE};
 pub use builder::Builder;
-pub use intern::{find_interned_units, intern_units};
+pub use intern::intern_units;
 pub use units::{Units, encode_utf8};
 
 use crate::heap::{self, read_u32, write_u32};
@@ -93,11 +93,6 @@ impl Str {
     #[inline(always)]
     pub fn from_ascii(text: &str) -> Str {
         Str::from_latin1(text.as_bytes())
-    }
-
-    #[inline(always)]
-    pub fn from_utf16(units: &[u16]) -> Str {
-        Str::from_units(Units::Wide(units))
     }
 
     /// The result is Latin-1 if it can be.

@@ -18,13 +18,6 @@ const USED_BYTES: u32 = 4;
 static PENDING: Words = Words::new();
 
 impl Str {
-    /// `None` if the result would be too long.
-    #[inline(always)]
-    pub fn concat(self, other: Str) -> Option<Str> {
-        let result = string_concat(self.value(), other.value());
-        result.is_string().then(|| result.as_string())
-    }
-
     #[inline(always)]
     fn half(self, field: u32) -> Str {
         Str(read_u32(self.0 + field))
