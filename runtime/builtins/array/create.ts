@@ -4,15 +4,15 @@ const MAX_ARRAY_LENGTH = 4294967295;
 
 const ArrayPrototype = $object(ObjectPrototype, "Array", 0);
 
-const ArrayConstructor = $constructor("Array", 1, ArrayPrototype, function (...items: unknown[]): unknown {
-  const prototype = getPrototypeFromConstructor(new.target, ArrayPrototype);
-  const first = $dense(items, 0);
-  let array = items as unknown[] & JsObject;
-  if (items.length === 1 && typeof first === "number") {
-    if (first >>> 0 !== first) throwInvalidArrayLength();
-    array = array_with_holes(first >>> 0);
-  }
-  if (prototype !== ArrayPrototype) setPrototypeOf(array, prototype);
+/** @inline */
+const ArrayConstructor = $constructor("Array", 1, ArrayPrototype, function (...items: unknown[]): JsObject {
+  const target: unknown = new.target;
+  const isPlain = target === undefined || target === ArrayConstructor;
+  const prototype = isPlain ? ArrayPrototype : getPrototypeFromConstructor(target, ArrayPrototype);
+  const first = items.length === 1 ? items[0] : undefined;
+  if (typeof first === "number" && first >>> 0 !== first) throwInvalidArrayLength();
+  const array = typeof first === "number" ? array_with_holes(first >>> 0) : (items as unknown[] & JsObject);
+  if (!isPlain) setPrototypeOf(array, prototype);
   return array;
 });
 $define(globalObject, { Array: ArrayConstructor });

@@ -13,6 +13,8 @@ declare function buffer_allocate(bytes: i32): Cell | Hole;
 declare function buffer_address(buffer: JsArrayBuffer): i32;
 /** Makes a new view look at a buffer. `fixedLength` is in elements, or -1 to follow the buffer's length. */
 declare function buffer_attach(view: BufferView, buffer: JsArrayBuffer, offset: i32, fixedLength: i32): void;
+/** A typed array of the same kind and on the same buffer. */
+declare function buffer_new_view(like: JsTypedArray, prototype: JsObject, offset: i32, length: i32): JsTypedArray;
 /** It is false if there is no room. */
 declare function buffer_resize(buffer: JsArrayBuffer, bytes: i32): boolean;
 declare function buffer_detach(buffer: JsArrayBuffer): void;

@@ -67,11 +67,16 @@ $define(TypedArrayPrototype, {
     const from = relativeIndex(start, length, 0);
     const to = relativeIndex(end, length, length);
     const offset = $compact(array.$viewOffset + (from << elementShift(array)));
+    const count: i32 = to > from ? (to - from) | 0 : 0;
     const species = typedArraySpecies(array);
+    const buffer = array.$viewBuffer;
+    if (species === array.$typedConstructor && buffer.$maxByteLength === NOT_RESIZABLE && !buffer.$detached) {
+      return buffer_new_view(array, getPrototypeFromConstructor(species, TypedArrayPrototype), offset | 0, count);
+    }
     const made =
       end === undefined && array.$viewFixedLength === TRACKS_LENGTH
-        ? $construct(species, species, array.$viewBuffer, offset)
-        : $construct(species, species, array.$viewBuffer, offset, to > from ? (to - from) | 0 : 0);
+        ? $construct(species, species, buffer, offset)
+        : $construct(species, species, buffer, offset, count);
     const result = validateTypedArray(made, "%TypedArray%.prototype.subarray");
     requireSameContentType(array, result);
     return result;

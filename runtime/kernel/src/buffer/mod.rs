@@ -8,6 +8,7 @@ mod bulk;
 mod element;
 mod text;
 
+use aotc_layout::object::header;
 use aotc_layout::object::view::{DATA, LENGTH};
 use element::Element;
 pub use element::{element, set_element};
@@ -29,6 +30,8 @@ const MAX_BYTE_LENGTH: u32 = 4;
 const BUFFER: u32 = 2;
 const OFFSET: u32 = 3;
 const FIXED_LENGTH: u32 = 4;
+/// The last hidden slot of `JsTypedArray`.
+const CONSTRUCTOR: u32 = 5;
 
 static YOUNG_VIEWS: Words = Words::new();
 static OLD_VIEWS: Words = Words::new();
@@ -112,6 +115,16 @@ pub extern "C" fn buffer_attach(view: Value, buffer: Value, offset: i32, fixed_l
         buffer.set_hidden(VIEWS, Value::TRUE);
     }
     list_view(view.0);
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn buffer_new_view(like: Value, prototype: Value, offset: i32, length: i32) -> Value {
+    const SLOTS: u32 = CONSTRUCTOR + 1;
+    let like = Object::of(like);
+    let view = Object(heap::allocate_object(header(like.kind(), SLOTS as u8, SLOTS), prototype.address()));
+    view.set_hidden(CONSTRUCTOR, like.hidden(CONSTRUCTOR));
+    buffer_attach(view.value(), like.hidden(BUFFER), offset, length);
+    view.value()
 }
 
 #[unsafe(no_mangle)]
