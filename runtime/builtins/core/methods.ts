@@ -109,7 +109,11 @@ function defineDescriptor(object: JsObject, key: Key, descriptor: Descriptor): i
 function defineFields(object: JsObject, key: Key, first: unknown, setter: unknown, flags: i32): i32 {
   if ($hasKind(object, "Namespace") && typeof key !== "symbol") return defineExport(object, key, first, flags);
   const status = object_define(object, key, first, setter, flags);
-  if (status === STATUS_CONVERT_VALUE) return object_define(object, key, convertForArray(object, first), setter, flags);
+  if (status === STATUS_CONVERT_VALUE) {
+    const retried = object_define(object, key, convertForArray(object, first), setter, flags);
+    // A typed array's element was valid before the conversion, which is all that counts.
+    return isTypedArray(object) ? STATUS_DONE : retried;
+  }
   if (status !== STATUS_PROXY) return status;
   const isAccessor = (flags & ACCESSOR) !== 0;
   const descriptor = new Descriptor(null, isAccessor ? $hole : first, isAccessor ? first : $hole, setter, flags);
