@@ -80,6 +80,7 @@ function serializeJsonProperty(state: JsonSerializer, frame: JsonFrame, key: str
   }
   const replacer = state.$jsonReplacer;
   if (replacer !== undefined) value = $call(replacer, holder, toString(key), value);
+  if (value instanceof JsRawJson) return value.$rawJson;
   if (value instanceof JsNumber) value = toNumber(value);
   else if (value instanceof JsString) value = toString(value);
   else if (value instanceof JsBoolean) value = value.$booleanData;
@@ -135,14 +136,14 @@ function quoteJsonString(text: string): string {
   return checkedText(json_quote(text));
 }
 
-/** Both frames hold the same object. Of the steps between them, the first and the last are shown. */
+/** Both frames hold the same object. Of the steps between them, the first two and the last are shown. */
 function throwCircularJson(start: JsonFrame, end: JsonFrame): never {
   const steps: JsonFrame[] = [];
   for (let step = end.$jsonParent as JsonFrame; step !== start; step = step.$jsonParent as JsonFrame)
     $push(steps, step);
   let path = `\n    --> starting at ${jsonHolderText(start)}`;
   for (let i = steps.length - 1; i >= 0; i--) {
-    if (i === 0 || i === steps.length - 1)
+    if (i === 0 || i >= steps.length - 2)
       path += `\n    |     ${jsonKeyText(steps[i])} -> ${jsonHolderText(steps[i])}`;
     else if (i === 1) path += "\n    |     ...";
   }

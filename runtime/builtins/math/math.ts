@@ -42,6 +42,8 @@ declare function math_tan(x: number): number;
 declare function math_tanh(x: number): number;
 /** @pure */
 declare function math_atan2(y: number, x: number): number;
+/** @reads */
+declare function math_sum(finite: number[]): number;
 declare function math_random(): number;
 
 const MathObject = $object(ObjectPrototype);
@@ -234,6 +236,17 @@ $define(MathObject, {
       sum = next;
     }
     return $math("sqrt", sum) * largest;
+  },
+  sumPrecise(items: unknown): number {
+    const finite: number[] = [];
+    // The other terms add up exactly by themselves, and so do zeros of either sign.
+    let special: number = -0;
+    forEachOf(items, (item: unknown): void => {
+      if (typeof item !== "number") throwTypeError(`${describe(item)} is not a number`);
+      if (item !== 0 && numberIsFinite(item)) $push(finite, item);
+      else special += item;
+    });
+    return finite.length === 0 ? special : special + math_sum(finite);
   },
   E: $frozen(2.718281828459045),
   LN10: $frozen(2.302585092994046),

@@ -24,6 +24,10 @@ show('{"a": [1, 2, {"b": 3}], "c": 4, "d": 5}', function (key, value) {
   return value === 2 ? undefined : typeof value === "number" ? value * 10 : value;
 });
 console.log(visits.join());
+show('[1.0, "\\u0061", {"b": -0}, 4]', function (key, value, { source }) {
+  if (key === "0") this[3] = 5;
+  return source ?? value;
+});
 
 const faults = [
   "",

@@ -13,7 +13,7 @@ const plain = {
   1: true,
   [Symbol()]: 1,
 };
-for (const space of [undefined, 2, 20, "\t", "abcdefghijklm", new Number(1), 0.5]) {
+for (const space of [undefined, 2, 20, "\t", "abcdefghijklm", new Number(1), -1]) {
   show(plain, null, space);
   console.log(JSON.stringify(plain, (key, value) => value, space) === JSON.stringify(plain, null, space));
 }
@@ -36,6 +36,8 @@ show({ b: 1, a: { a: 2, c: 3 }, 1: 4 }, ["a", 1, "a", new String("b"), {}]);
 show({ a: 1, b: "x" }, function (key, value) {
   return typeof value === "number" ? Object.keys(this) : value;
 });
+
+show([JSON.rawJSON("1e1000"), JSON.isRawJSON(JSON.rawJSON(1)), JSON.isRawJSON({ rawJSON: "1" })]);
 
 let deep = [];
 for (let i = 0; i < 300; i++) deep = [deep];

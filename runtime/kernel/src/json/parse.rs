@@ -49,6 +49,8 @@ struct Parser<'a, T> {
     text: &'a [T],
     position: usize,
     members: Vec<Value>,
+    /// Each primitive is replaced by its source text.
+    wants_sources: bool,
 }
 
 impl<T: Unit> Parser<'_, T> {
@@ -93,7 +95,8 @@ impl<T: Unit> Parser<'_, T> {
         let mut outer = Vec::new();
         let mut frame = Frame { open: Open::Top, start: 0, context: 0 };
         loop {
-            let mut value = match self.token() {
+            let (first, start) = (self.token(), self.position);
+            let mut value = match first {
                 b'"' => {
                     self.position += 1;
                     self.string()?.value()
@@ -120,6 +123,9 @@ impl<T: Unit> Parser<'_, T> {
                 }
                 _ => return Err(Fault::Unexpected),
             };
+            if self.wants_sources && !value.is_object() {
+                value = Str::from_units(T::units(&self.text[start..self.position])).value();
+            }
             // Close whatever ends with this value.
             loop {
                 match frame.open {
@@ -322,23 +328,23 @@ fn shaped_object(layout: Layout, members: &[Value]) -> Object {
     Object(object)
 }
 
-fn parse(text: Str) -> Result<Value, (usize, Fault)> {
+fn parse(text: Str, wants_sources: bool) -> Result<Value, (usize, Fault)> {
     layout::prepare();
     with_units!(text.units(), |text| {
-        let mut parser = Parser { text, position: 0, members: Vec::new() };
+        let mut parser = Parser { text, position: 0, members: Vec::new(), wants_sources };
         parser.document().map_err(|fault| (parser.position, fault))
     })
 }
 
 #[unsafe(no_mangle)]
-pub extern "C" fn json_parse(text: Value) -> Value {
-    parse(text.as_string()).unwrap_or(Value::HOLE)
+pub extern "C" fn json_parse(text: Value, wants_sources: bool) -> Value {
+    parse(text.as_string(), wants_sources).unwrap_or(Value::HOLE)
 }
 
 /// Parses again, so that success has no state to keep.
 #[unsafe(no_mangle)]
 pub extern "C" fn json_parse_error(text: Value) -> Value {
-    match parse(text.as_string()) {
+    match parse(text.as_string(), false) {
         Ok(_) => Str::empty().value(),
         Err((position, fault)) => error::message(text.as_string(), position, fault),
     }

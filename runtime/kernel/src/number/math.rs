@@ -1,7 +1,10 @@
 //! The functions of `Math` that are no machine instruction. The last bit of a result may differ from V8's.
 
+use super::{MIN_EXPONENT, Natural, decompose};
 use crate::global::Global;
 use crate::host;
+use crate::object::Object;
+use crate::value::Value;
 
 macro_rules! from_libm {
     ($($export:ident = $function:ident,)*) => {$(
@@ -47,6 +50,32 @@ pub extern "C" fn math_f16round(x: f64) -> f64 {
     let binade = f64::from_bits(x.to_bits() & f64::INFINITY.to_bits()).max(MIN_NORMAL);
     let anchor = binade * (1_u64 << 42) as f64;
     (x.abs() + anchor - anchor).copysign(x)
+}
+
+/// The exact sum of a dense array of finite numbers, rounded once.
+#[unsafe(no_mangle)]
+pub extern "C" fn math_sum(numbers: Value) -> f64 {
+    // Digits of 16 bits in units of the least subnormal. Carries wait until the end, and have room above.
+    let mut digits = [0_i64; 136];
+    let numbers = Object::of(numbers);
+    for number in (0..numbers.length()).map(|index| numbers.dense(index).as_number()) {
+        let (mantissa, exponent) = decompose(number);
+        let place = (exponent - MIN_EXPONENT) as usize;
+        let mut rest = u128::from(mantissa) << (place % 16);
+        for digit in &mut digits[place / 16..][..5] {
+            *digit += i64::from(rest as u16) * number.signum() as i64;
+            rest >>= 16;
+        }
+    }
+    let sign = if digits.iter().fold(0, |carry, digit| (carry + digit) >> 16) < 0 { -1 } else { 1 };
+    let mut carry = 0;
+    for digit in &mut digits {
+        carry += sign * *digit;
+        (*digit, carry) = (carry & 0xFFFF, carry >> 16);
+    }
+    let mut magnitude = Natural::new(0);
+    digits.iter().rev().for_each(|&digit| magnitude.multiply_add(1 << 16, digit as u32));
+    sign as f64 * magnitude.round(MIN_EXPONENT)
 }
 
 /// The state of xorshift128+, which is all zeros only until it is seeded.
