@@ -42,7 +42,7 @@ pub fn select(names: &[String]) -> Result<Vec<Workload>> {
         if names.is_empty() || names.contains(&name) {
             let expected = fs::read(folder().join(format!("expected/{name}.txt")));
             let expected = expected.with_context(|| format!("{name} has no expected output"))?;
-            let is_library = fs::read_to_string(&entry)?.split(" from \"").skip(1).any(|path| !path.starts_with('.'));
+            let is_library = fs::read_to_string(&entry)?.lines().any(imports_package);
             workloads.push(Workload { name, entry, expected, is_library });
         }
     }
@@ -54,6 +54,11 @@ pub fn select(names: &[String]) -> Result<Vec<Workload>> {
         install_packages()?;
     }
     Ok(workloads)
+}
+
+fn imports_package(line: &str) -> bool {
+    (line.starts_with("import ") || line.starts_with("} from "))
+        && line.split_once(" from \"").is_some_and(|(_, path)| !path.starts_with('.'))
 }
 
 /// Does nothing if each package is there in the version that `package.json` pins.
