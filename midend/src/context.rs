@@ -2,14 +2,20 @@
 
 use crate::passes::globals::FixedGlobals;
 use crate::{Error, Options, lower, pipeline};
-use aotc_ir::high::{CellId, Constant, Func, FuncId, Key, Program, StaticCell, StaticObject, Type};
+use aotc_ir::high::{CellId, Constant, Func, FuncId, Key, Program, Shape, StaticCell, StaticObject, Type};
 use cranelift_entity::{EntityRef, SecondaryMap};
+use rustc_hash::FxHashMap;
 use std::sync::{Mutex, OnceLock};
 
 /// The keys that the midend looks for.
 pub struct Names {
     pub length: Key,
     pub prototype: Key,
+    pub constructor: Key,
+    /// A descriptor's fields.
+    pub value: Key,
+    pub get: Key,
+    pub set: Key,
 }
 
 pub struct Cx {
@@ -20,6 +26,8 @@ pub struct Cx {
     pub globals: FixedGlobals,
     /// The inline capacity of each constructor's instances, where analysis knows better than the frontend.
     pub instance_capacity: SecondaryMap<FuncId, Option<u8>>,
+    /// For a shape that a constructor passes through, one that it ends with.
+    pub completed: FxHashMap<Shape, Shape>,
     simplified: Vec<OnceLock<Func>>,
     generic: Vec<OnceLock<Func>>,
     failure: Mutex<Option<Error>>,
@@ -28,12 +36,13 @@ pub struct Cx {
 impl Cx {
     pub fn new(mut program: Program, options: &Options) -> Cx {
         let mut key = |text| Key::String(program.strings.intern(text));
-        let names = Names { length: key("length"), prototype: key("prototype") };
+        let names = Names { length: key("length"), prototype: key("prototype"), constructor: key("constructor"), value: key("value"), get: key("get"), set: key("set") };
         let empty = || program.funcs.keys().map(|_| OnceLock::new()).collect();
         Cx {
             names,
             globals: FixedGlobals::new(&program),
             instance_capacity: SecondaryMap::new(),
+            completed: FxHashMap::default(),
             simplified: empty(),
             generic: empty(),
             options: options.clone(),
@@ -81,6 +90,15 @@ impl Cx {
 
     pub fn static_function(&self, constant: Constant) -> Option<(FuncId, Constant)> {
         self.static_object(constant)?.function
+    }
+
+    /// The name that a constant is, unless it could be an index.
+    pub fn key_of(&self, constant: Constant) -> Option<Key> {
+        match constant {
+            Constant::String(text) if !self.program.strings.may_be_numeric(text) => Some(Key::String(text)),
+            Constant::Cell(cell) if self.type_of(constant) == Type::SYMBOL => Some(Key::Symbol(cell)),
+            _ => None,
+        }
     }
 
     pub fn type_of(&self, constant: Constant) -> Type {

@@ -7,6 +7,7 @@ mod lower;
 mod machine;
 mod passes;
 mod pipeline;
+mod predict;
 mod resume;
 mod speculate;
 

@@ -29,7 +29,25 @@ const BUILTIN: &[Pass] = &[optional("inline-routines", splice::run), required("f
 
 const GENERIC: &[Pass] = &[required("polls", polls::insert)];
 
-pub const FAST: &[Pass] = &[required("fold", fold::run), required("prune-polls", polls::prune)];
+pub const FAST: &[Pass] = &[
+    required("fold", fold::run),
+    optional("shapes", shapes::run),
+    optional("forward", forward::run),
+    required("fold", fold::run),
+    // What was forwarded may be a fresh object, or a closure whose environment is then known.
+    optional("shapes", shapes::run),
+    optional("forward", forward::run),
+    required("fold", fold::run),
+    optional("escape", escape::run),
+    required("prune-polls", polls::prune),
+    optional("peel", peel::run),
+    required("fold", fold::run),
+    optional("shapes", shapes::run),
+    optional("forward", forward::run),
+    required("fold", fold::run),
+    optional("uint32", uint32::run),
+    required("fold", fold::run),
+];
 
 pub fn all() -> impl Iterator<Item = &'static Pass> {
     SIMPLIFY.iter().chain(BUILTIN).chain(GENERIC).chain(FAST)

@@ -4,7 +4,7 @@
 
 use super::{ArithOp, Body, CompareOp, Key, Op, Program, Purity, Slot, Type, UnaryOp};
 use crate::Value;
-use aotc_layout::object::{function, view};
+use aotc_layout::object::view;
 use std::ops::BitOr;
 
 /// A set of parts of the heap. Fields and slots are hashed onto bits, so two may seem to overlap.
@@ -151,10 +151,6 @@ impl Program {
             Op::LoadField(key, _) => PURE.reading(Regions::field(key)),
             Op::StoreField(key, _) => PURE.writing(Regions::field(key)),
             Op::AddField(key, ..) => PURE.writing(Regions::field(key) | Regions::GROWTH),
-            // The kernel changes a constructor's third slot when `prototype` is assigned.
-            Op::LoadHidden(slot, _) if u32::from(slot) == function::PROTOTYPE => {
-                PURE.reading(Regions::hidden(slot) | Regions::WATCHED)
-            }
             Op::LoadHidden(slot, _) => PURE.reading(Regions::hidden(slot)),
             Op::StoreHidden(slot) => PURE.writing(Regions::hidden(slot)),
             Op::PrototypeOf | Op::IsPristine | Op::IsIntact(_) => PURE.reading(Regions::WATCHED),
@@ -169,6 +165,7 @@ impl Program {
             Op::CheckKind(..) | Op::SideExit => GUARD,
             Op::CheckShape(_) => GUARD.reading(Regions::SHAPES | Regions::GROWTH),
             Op::CheckMethod(key, _) | Op::CheckGetter(key, _) => GUARD.reading(Regions::WATCHED | Regions::field(key)),
+            Op::InstancePrototype => GUARD.reading(Regions::WATCHED),
             Op::CheckInherited(..) | Op::CheckBuiltin(..) | Op::CheckAddable(_) => GUARD.reading(Regions::WATCHED),
             // The key may be an array's `length`, or inherited.
             Op::TryGet(key) => GUARD.reading(Regions::field(key) | Regions::WATCHED | Regions::ELEMENTS),

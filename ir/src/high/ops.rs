@@ -158,6 +158,8 @@ macro_rules! with_high_ops {
             CheckGetter "check_getter" [Key, FuncId] 2;
             /// `(state)`: exits unless the first constant, a built-in object, has the second under the key.
             CheckBuiltin "check_builtin" [Constant, Key, Constant] 1;
+            /// `(constructor, state)`: its `prototype`, or an exit if that is no object or no own data property.
+            InstancePrototype "instance_prototype" [] 2;
             /// `(prototype, state)`: exits if assigning a key of this shape could do anything but add it.
             CheckAddable "check_addable" [Shape] 2;
             // As the generic operations with a state added, but they exit where those would run user code or throw.

@@ -119,7 +119,7 @@ fn lower_one(cx: &Cx, fast: &FastBodies, symbols: &Symbols, body: Body) -> Lower
             let func = fast.bodies.get(&id);
             Job { id, func: func.unwrap_or_else(|| cx.generic(id)), body, is_fast: func.is_some(), points: &no_points }
         }
-        Body::Fallback(id) => Job { id, func: cx.generic(id), body, is_fast: false, points: &fast.points[&id] },
+        Body::Fallback(id) => Job { id, func: cx.generic(id), body, is_fast: false, points: fast.points.get(&id).unwrap_or(&no_points) },
     };
     lower::lower(cx, symbols, job)
 }

@@ -135,7 +135,7 @@ impl Emitter<'_> {
                 let (x, y) = (self.settle(x, x.ty), self.settle(y, y.ty));
                 self.unsigned_remainder(x, y)
             }
-            (Rep::Boxed, Some(_)) => {
+            (Rep::Boxed, _) if ring(op).is_some() || op == ArithOp::Remainder => {
                 let (other, join) = (self.new_block(), self.new_join(low::Type::I64));
                 let result = self.on_tagged_ints(op, x, y, other);
                 self.jump(join, &[result], other);
@@ -143,7 +143,7 @@ impl Emitter<'_> {
                 let result = self.boxed(result);
                 Rep::Boxed.holding(self.join(join, result), ty)
             }
-            (Rep::Boxed, None) => {
+            (Rep::Boxed, _) => {
                 let result = self.on_doubles(op, x, y);
                 Rep::Boxed.holding(self.boxed_canonically(result), ty)
             }

@@ -152,6 +152,7 @@ impl Lowering<'_> {
         let ty = self.high[value].ty;
         match (self.high[value].op, self.path.stored.get(&value)) {
             (Op::Const(constant), _) => self.constant(constant),
+            (Op::Header(shape), _) => Rep::Int32.holding(self.out.late(Ref::Header(shape), low::Type::I32), ty),
             (_, Some(&Some(copy))) => copy,
             (_, Some(None)) => {
                 let boxed = self.out.load64(self.fp, 8 * self.homes.slot[&value]);

@@ -12,6 +12,7 @@ use aotc_ir::low::BinaryOp as B;
 use aotc_ir::low::Type::{I32, I64};
 use aotc_ir::{Block, Value};
 use aotc_layout::cell::kind;
+use aotc_layout::value::Tag;
 use aotc_layout::{cache, object};
 
 impl Emitter<'_> {
@@ -52,6 +53,19 @@ impl Emitter<'_> {
         let (header, address) = (self.i32(object::header(kind::ORDINARY, 0, 0)), self.pointer(prototype));
         let shape = self.pair(header, address);
         self.cached_function(shape, "guard_inherited", address, wanted, exit)
+    }
+
+    pub fn instance_prototype(&mut self, constructor: Held, exit: Block) -> Held {
+        let address = self.pointer(constructor);
+        let mirrored = self.load64(address, object::slot(object::function::PROTOTYPE));
+        let is_object = self.has_tag(mirrored, Tag::Object);
+        let prototype = self.usually(is_object, I64, |_| mirrored, |out| {
+            let boxed = out.boxed(constructor);
+            let made = out.kernel("function_prototype", &[boxed]);
+            out.require_type(Rep::Boxed.holding(made, Type::ANY), Type::OBJECT, exit);
+            made
+        });
+        Rep::Boxed.holding(prototype, Type::OBJECT)
     }
 
     pub fn check_addable(&mut self, prototype: Held, shape: Shape, exit: Block) {

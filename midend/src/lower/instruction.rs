@@ -237,6 +237,7 @@ impl Lowering<'_> {
             Op::CheckGetter(key, code) => return Some(out.check_method("guard_getter", args[0], (key, code), exit)),
             Op::CheckInherited(key, code) => return Some(out.check_inherited(args[0], (key, code), exit)),
             Op::CheckBuiltin(holder, key, expected) => self.check_builtin(holder, key, expected, exit),
+            Op::InstancePrototype => return Some(out.instance_prototype(args[0], exit)),
             Op::CheckAddable(shape) => out.check_addable(args[0], shape, exit),
             Op::TryGet(key) => return Some(self.get_named(args[0], key, Miss::Kernel("cache_load", exit))),
             Op::TryGetKeyed => return Some(self.get_keyed(args[0], args[1], Miss::Kernel("keyed_load", exit))),

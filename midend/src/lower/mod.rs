@@ -153,7 +153,7 @@ impl<'a> Lowering<'a> {
             }
             self.is_hot = self.cx.options.optimise
                 && !self.high[block].cold
-                && (self.job.is_fast || (self.cfg.loop_depth(block) > 0 && self.job.points.is_empty()));
+                && ((self.job.is_fast && !self.job.func.runs_once) || (self.cfg.loop_depth(block) > 0 && self.job.points.is_empty()));
             self.block(block);
         }
         if let Some((block, number)) = dispatch {

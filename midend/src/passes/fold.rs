@@ -254,8 +254,8 @@ impl Folder<'_> {
                 Constant::Cell(holder) => self.cx.globals.member(&self.cx.program, holder, key).map(Rewrite::Constant),
                 _ => None,
             },
-            Op::GetKeyed => becomes(Op::GetNamed(self.key(args[1])?), &[x]),
-            Op::SetKeyed(strict) => becomes(Op::SetNamed(self.key(args[1])?, strict), &[x, args[2]]),
+            Op::GetKeyed => becomes(Op::GetNamed(self.cx.key_of(self.constant(args[1])?)?), &[x]),
+            Op::SetKeyed(strict) => becomes(Op::SetNamed(self.cx.key_of(self.constant(args[1])?)?, strict), &[x, args[2]]),
             Op::StringLength => match self.constant(x)? {
                 Constant::String(text) => {
                     Some(Rewrite::Constant(Constant::number(self.cx.program.strings.units(text).len() as f64)))
@@ -268,14 +268,6 @@ impl Folder<'_> {
             },
             Op::Call(_) => self.known_call(self.code_of(x)?, &args),
             Op::Construct => becomes(Op::CallKnown(self.code_of(x)?), &args),
-            _ => None,
-        }
-    }
-
-    fn key(&self, value: Value) -> Option<aotc_ir::high::Key> {
-        match self.constant(value)? {
-            Constant::String(text) if !self.cx.program.strings.may_be_numeric(text) => Some(aotc_ir::high::Key::String(text)),
-            Constant::Cell(cell) if self.ty(value) == Type::SYMBOL => Some(aotc_ir::high::Key::Symbol(cell)),
             _ => None,
         }
     }

@@ -161,6 +161,7 @@ fn result(cx: &Cx, op: Op, args: &[Type]) -> Type {
         Op::CallKernel(id) if program.kernel[id].result.is_none() => Type::UNDEFINED,
         Op::CallKernel(id) => program.kernel[id].result,
 
+        Op::InstancePrototype => Type::OBJECT,
         Op::KindOf => Type::int(0, 127),
         Op::PrototypeOf => Type::OBJECT | Type::NULL,
         Op::LoadHidden(_, ty) => ty,

@@ -1,10 +1,16 @@
 //! The passes on one function in high SSA. `pipeline.rs` gives their order.
 
 pub mod clean;
+pub mod escape;
+pub mod flow;
 pub mod fold;
+pub mod forward;
 pub mod globals;
 pub mod infer;
+pub mod peel;
 pub mod polls;
 pub mod ranges;
 pub mod refine;
+pub mod shapes;
 pub mod splice;
+pub mod uint32;

@@ -79,20 +79,26 @@ pub fn checked(op: ArithOp, x: Type, y: Type) -> Type {
     Type::int(min.clamp(-limit, limit) as i64, max.clamp(-limit, limit) as i64)
 }
 
+/// Whether the result on these integers is a safe integer, or `-0`.
+pub fn is_safe(op: ArithOp, x: Type, y: Type) -> bool {
+    let (Some(x), Some(y)) = (x.range(), y.range()) else { return false };
+    let (min, max) = bounds(op, x, y);
+    min >= -i128::from(Type::MAX_SAFE) && max <= Type::MAX_SAFE.into()
+}
+
 /// For operands that are Numbers.
 pub fn on_numbers(op: ArithOp, x: Type, y: Type) -> Type {
     if is_bitwise(op) {
         return bitwise(op, x, y);
     }
     if let (Some(a), Some(b)) = (x.range(), y.range()) {
-        let (min, max) = bounds(op, a, b);
         let is_integer = match op {
             ArithOp::Multiply => !may_give_negative_zero(x, y),
             ArithOp::Remainder => a.0 >= 0 && b.0 > 0,
             _ => true,
         };
-        if is_integer && min >= -i128::from(Type::MAX_SAFE) && max <= Type::MAX_SAFE.into() {
-            return Type::int(min as i64, max as i64);
+        if is_integer && is_safe(op, x, y) {
+            return checked(op, x, y);
         }
     }
     if x == Type::DOUBLE || y == Type::DOUBLE { Type::DOUBLE } else { Type::NUMBER }

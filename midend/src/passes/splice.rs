@@ -18,6 +18,8 @@ pub struct Copy {
     pub entry: Block,
     /// Each value of the callee that was copied, with its copy. Parameters are not among them.
     pub values: Vec<(Value, Value)>,
+    /// Each block of the callee, with each of the blocks that it has become.
+    pub blocks: Vec<(Block, Block)>,
 }
 
 /// Adds the callee's blocks to `into`, with `args` for its parameters. Nothing leads to them yet.
@@ -25,7 +27,7 @@ pub fn copy(cx: &Cx, into: &mut Body, callee: &Body, args: &[Value], next: &Cont
     let order = callee.reverse_postorder();
     let mut blocks = SecondaryMap::<Block, PackedOption<Block>>::new();
     let mut map = SecondaryMap::<Value, PackedOption<Value>>::with_capacity(callee.nodes.len());
-    let mut values = Vec::new();
+    let (mut values, mut pieces) = (Vec::new(), Vec::new());
     for (&param, &arg) in callee[Block::ENTRY].params.iter().zip(args) {
         map[param] = arg.into();
     }
@@ -39,6 +41,7 @@ pub fn copy(cx: &Cx, into: &mut Body, callee: &Body, args: &[Value], next: &Cont
     }
     for &block in &order {
         let (data, mut new) = (&callee[block], blocks[block].unwrap());
+        pieces.push((block, new));
         for (index, &inst) in data.insts.iter().enumerate() {
             let mut node = callee[inst].clone();
             node.args.iter_mut().for_each(|arg| *arg = map[*arg].unwrap());
@@ -50,6 +53,7 @@ pub fn copy(cx: &Cx, into: &mut Body, callee: &Body, args: &[Value], next: &Cont
             if let Some(handler) = next.handler.as_ref().filter(|_| !has_own_handler && cx.program.effects(callee, inst).throws) {
                 let rest = into.blocks.push(BlockData { cold: into[new].cold, ..Default::default() });
                 into[std::mem::replace(&mut new, rest)].term = Terminator::catch(rest, handler.clone());
+                pieces.push((block, rest));
             }
         }
         let mut term = data.term.clone();
@@ -62,7 +66,7 @@ pub fn copy(cx: &Cx, into: &mut Body, callee: &Body, args: &[Value], next: &Cont
         }
         into[new].term = term;
     }
-    Copy { entry: blocks[Block::ENTRY].unwrap(), values }
+    Copy { entry: blocks[Block::ENTRY].unwrap(), values, blocks: pieces }
 }
 
 /// Ends the block before the instruction at `index`, which becomes the parameter of a new block with

@@ -1,0 +1,160 @@
+//! Predicts, for the whole program, the types, shapes and callees that each operation will meet.
+//!
+//! It is a points-to analysis that need not be sound, since every use of it is guarded. That lets
+//! it give up cheaply: where it loses track of a receiver it goes by the property's name, and it
+//! knows the larger built-ins only by the short descriptions in `models`.
+//!
+//! Small functions, and built-ins marked `@inline`, are analysed once for each call, so that what
+//! is inlined has its own predictions.
+
+mod calls;
+pub mod guess;
+mod heap;
+mod heat;
+mod models;
+mod shapes;
+mod solver;
+mod transfer;
+
+pub use heap::Place;
+pub use transfer::literal;
+
+use crate::context::Cx;
+use aotc_ir::high::{FuncId, Key, Shape};
+use aotc_ir::{Block, Value};
+use cranelift_entity::{EntitySet, PrimaryMap};
+use guess::{ContextId, Guess, Thing};
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+use std::collections::BTreeMap;
+
+pub struct Context {
+    pub func: FuncId,
+    /// The call that it is for. `None` if it stands for all that have no context of their own.
+    pub caller: Option<(ContextId, Value)>,
+    pub values: Vec<Guess>,
+    pub reached: EntitySet<Block>,
+}
+
+/// The contexts that one copy of a function's code may run as.
+pub type View = SmallVec<[ContextId; 2]>;
+
+#[derive(Default)]
+pub struct Prediction {
+    contexts: PrimaryMap<ContextId, Context>,
+    /// The contexts of each function that was reached.
+    pub funcs: BTreeMap<FuncId, View>,
+    callees: FxHashMap<(ContextId, Value), SmallVec<[ContextId; 1]>>,
+    places: FxHashMap<Place, Guess>,
+    /// The shape of each thing that keeps one from the end of its construction on.
+    shapes: FxHashMap<Thing, Shape>,
+    /// The functions that see an instance of a constructor before it is complete.
+    builders: FxHashSet<(FuncId, FuncId)>,
+    /// The names that something has as an accessor.
+    accessors: FxHashSet<Key>,
+    /// The kinds of the instances of built-in classes, by their prototypes.
+    kinds: FxHashMap<aotc_ir::high::CellId, u8>,
+    /// The functions that may run many times.
+    pub hot: EntitySet<FuncId>,
+}
+
+/// Also makes the layouts that constructors lead to, and sizes their instances.
+pub fn predict(cx: &mut Cx) -> Prediction {
+    let mut solver = solver::Solver::new(cx);
+    solver.solve();
+    let (mut prediction, things) = solver.finish();
+    prediction.hot = heat::hot_functions(cx, &prediction, &things);
+    shapes::assign(cx, &mut prediction, &things);
+    prediction
+}
+
+impl Prediction {
+    pub fn guess(&self, view: &[ContextId], value: Value) -> Guess {
+        let mut guess = Guess::default();
+        for &context in view {
+            guess.absorb(&self.contexts[context].values[value.as_u32() as usize], &mut |_| {});
+        }
+        guess
+    }
+
+    pub fn reaches(&self, view: &[ContextId], block: Block) -> bool {
+        view.iter().any(|&context| self.contexts[context].reached.contains(block))
+    }
+
+    /// The contexts in which a call runs a function.
+    pub fn callee_view(&self, view: &[ContextId], call: Value, callee: FuncId) -> View {
+        let all = view.iter().filter_map(|&context| self.callees.get(&(context, call))).flatten().copied();
+        let mut found: View = all.filter(|&context| self.contexts[context].func == callee).collect();
+        found.sort_unstable();
+        found.dedup();
+        found
+    }
+
+    /// Whether a read from the thing finds its own property.
+    pub fn has_own(&self, thing: Thing, key: Key) -> bool {
+        self.at(Place::Field(thing, key)).is_some()
+    }
+
+    pub fn at(&self, place: Place) -> Option<&Guess> {
+        self.places.get(&place).filter(|guess| !guess.is_empty())
+    }
+
+    /// The shape of a thing, as the code of `func` sees it.
+    pub fn shape(&self, thing: Thing, func: FuncId) -> Option<Shape> {
+        let is_incomplete = matches!(thing, Thing::Instance(class) if self.builders.contains(&(class, func)));
+        self.shapes.get(&thing).copied().filter(|_| !is_incomplete)
+    }
+
+    /// The kind of an instance of a built-in class.
+    pub fn kind(&self, thing: Thing) -> Option<u8> {
+        if let Thing::Builtin(prototype, _) = thing { self.kinds.get(&prototype).copied() } else { None }
+    }
+
+    pub fn may_be_accessor(&self, key: Key) -> bool {
+        self.accessors.contains(&key)
+    }
+
+    /// The getter that the thing inherits. It is unknown if there is none, or if the thing has its own.
+    pub fn inherited_getter(&self, thing: Thing, key: Key) -> Guess {
+        match self.accessors_of(thing, key)[..] {
+            [getter, ..] if self.at(Place::Getter(thing, key)).is_none() && !self.has_own(thing, key) => getter.clone(),
+            _ => guess::UNKNOWN.into(),
+        }
+    }
+
+    /// The getters and setters for a key that the thing has or inherits.
+    pub fn accessors_of(&self, thing: Thing, key: Key) -> Vec<&Guess> {
+        let (mut chain, mut found) = (vec![thing], Vec::new());
+        let mut done = 0;
+        while let Some(&holder) = chain.get(done) {
+            done += 1;
+            let own: Vec<_> = [Place::Getter(holder, key), Place::Setter(holder, key)].into_iter().filter_map(|p| self.at(p)).collect();
+            if own.is_empty() {
+                let parents = self.at(Place::Prototype(holder)).into_iter().flat_map(|guess| &guess.things);
+                chain.extend(parents.filter(|parent| !chain.contains(parent)).collect::<Vec<_>>());
+            }
+            found.extend(own);
+        }
+        found
+    }
+}
+
+/// The code of a thing that can be called.
+pub fn code_of(cx: &Cx, thing: Thing) -> Option<FuncId> {
+    match thing {
+        Thing::Function(id) => Some(id),
+        Thing::Static(cell) => cx.static_function(aotc_ir::high::Constant::Cell(cell)).map(|function| function.0),
+        _ => None,
+    }
+}
+
+/// The type that a thing has.
+pub fn type_of(cx: &Cx, thing: Thing) -> aotc_ir::high::Type {
+    use aotc_ir::high::{Constant, Type};
+    match thing {
+        Thing::AnyArray | Thing::Array(..) => Type::ARRAY,
+        Thing::Function(_) => Type::FUNCTION,
+        Thing::Static(cell) => cx.type_of(Constant::Cell(cell)),
+        _ => Type::OTHER_OBJECT,
+    }
+}

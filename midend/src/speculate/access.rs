@@ -1,0 +1,224 @@
+//! Property and element access, by what the receiver is likely to be.
+
+use super::specialise::Specialiser;
+use crate::passes::globals::own_data;
+use crate::predict::guess::{self, Form, Guess, Thing};
+use crate::predict::{Place, code_of};
+use aotc_ir::Value;
+use aotc_ir::high::{Constant, Element, FuncId, FuncKind, Key, LayoutId, Op, Shape, StrId, Type};
+use aotc_layout::cell::kind;
+use aotc_layout::object::view;
+
+/// Testing more shapes in turn is slower than an inline cache.
+const MAX_SHAPES: usize = 4;
+
+impl Specialiser<'_> {
+    /// The shapes of a receiver, if all are known and few.
+    fn shapes(&self, receiver: &Guess) -> Option<Vec<Shape>> {
+        let func = self.frames[self.at.frame].func;
+        let shapes = receiver.only_things()?.iter().map(|&thing| self.sources.prediction.shape(thing, func));
+        let mut shapes: Vec<Shape> = shapes.collect::<Option<_>>()?;
+        shapes.sort_unstable();
+        shapes.dedup();
+        (shapes.len() <= MAX_SHAPES).then_some(shapes)
+    }
+
+    fn inline_slot(&self, shape: Shape, key: Key) -> Option<u8> {
+        self.cx.program.layouts.find(shape.layout, key).and_then(|(slot, _)| u8::try_from(slot).ok()).filter(|&slot| slot < shape.capacity)
+    }
+
+    /// The range of kinds of a receiver that is likely a typed array.
+    fn typed_kinds(&self, receiver: &Guess) -> Option<Vec<u8>> {
+        let kinds = receiver.only_things()?.iter().map(|&thing| self.sources.prediction.kind(thing));
+        kinds.map(|found| found.filter(|kind| kind::TYPED_ARRAYS.contains(kind))).collect()
+    }
+
+    fn is_array(receiver: &Guess) -> bool {
+        receiver.only_things().is_some_and(|things| things.iter().all(|thing| thing.is_array()))
+    }
+
+    /// Whether an access under this name is unlikely to run user code.
+    fn is_plain(&self, receiver: &Guess, key: Key) -> bool {
+        let prediction = self.sources.prediction;
+        let has_none = |things: &[Thing]| things.iter().all(|&thing| prediction.accessors_of(thing, key).is_empty());
+        !prediction.may_be_accessor(key) || receiver.only_things().is_some_and(has_none)
+    }
+
+    /// The one function that a guess is.
+    pub fn only_code(&self, guess: &Guess) -> Option<FuncId> {
+        let [thing] = guess.only_things()? else { return None };
+        code_of(self.cx, *thing)
+    }
+
+    /// Whether all of the receivers are likely to have one header and prototype, so that one cache entry serves.
+    pub fn is_monomorphic(&self, receiver: &Guess) -> bool {
+        match receiver.only_things() {
+            Some(&[Thing::Builtin(..)]) => true,
+            Some([_]) if self.shapes(receiver).is_some() => true,
+            _ => Self::is_array(receiver),
+        }
+    }
+
+    /// The constant under a key of a built-in object, guarded.
+    fn builtin_property(&mut self, holder: Constant, key: Key) -> Option<Value> {
+        let (object, prediction) = (self.cx.static_object(holder).filter(|object| object.is_builtin)?, self.sources.prediction);
+        let (expected, Constant::Cell(cell)) = (own_data(object, key)?, holder) else { return None };
+        let is_unchanged = |guess: &Guess| guess.things.len() + guess.bits.count_ones() as usize == 1;
+        if !prediction.at(Place::Field(Thing::Static(cell), key)).is_some_and(is_unchanged) || matches!(expected, Constant::Number(_) | Constant::String(_)) {
+            return None;
+        }
+        self.guard(Op::CheckBuiltin(holder, key, expected), &[]);
+        Some(self.constant(expected))
+    }
+
+    pub fn get_global(&mut self, name: StrId) -> Option<Value> {
+        self.builtin_property(Constant::Cell(self.cx.builtin("globalObject")), Key::String(name))
+    }
+
+    pub fn get_named(&mut self, key: Key) -> Option<Value> {
+        let (object, receiver) = (self.arg(0), self.guess_arg(0));
+        if receiver.is(guess::STRING) {
+            let text = self.guard(Op::CheckType(Type::STRING), &[object]);
+            if key == self.cx.names.length {
+                return Some(self.emit(Op::StringLength, &[text]));
+            }
+            if let Some(method) = self.builtin_property(Constant::Cell(self.cx.builtin("StringPrototype")), key) {
+                return Some(method);
+            }
+        }
+        if key == self.cx.names.length && Self::is_array(&receiver) {
+            let array = self.guard(Op::CheckType(Type::ARRAY), &[object]);
+            return Some(self.emit(Op::ArrayLength, &[array]));
+        }
+        let resolved = self.aliases.resolve(object);
+        if let Op::Const(holder) = self.body[resolved].op
+            && let Some(value) = self.builtin_property(holder, key)
+        {
+            return Some(value);
+        }
+        if receiver.is_empty() || !self.is_plain(&receiver, key) {
+            return None;
+        }
+        let is_inherited = receiver.things.iter().all(|&thing| !self.sources.prediction.has_own(thing, key));
+        if let Some(code) = self.only_code(&self.guess(self.inst))
+            && is_inherited
+            && self.is_monomorphic(&receiver)
+        {
+            return Some(self.guard(Op::CheckMethod(key, code), &[object]));
+        }
+        let shapes = self.shapes(&receiver).unwrap_or_default();
+        let having: Vec<(Shape, u8)> = shapes.iter().filter_map(|&shape| Some((shape, self.inline_slot(shape, key)?))).collect();
+        if having.is_empty() {
+            return Some(self.guard(Op::TryGet(key), &[object]));
+        }
+        let is_exhaustive = having.len() == shapes.len();
+        if let ([(shape, slot)], true) = (&having[..], is_exhaustive) {
+            let object = self.guard(Op::CheckShape(*shape), &[object]);
+            return Some(self.emit(Op::LoadField(key, *slot), &[object]));
+        }
+        let (join, result) = self.new_join();
+        for (shape, slot) in having {
+            let test = self.emit(Op::HasShape(shape), &[object]);
+            let other = self.branch(test);
+            let object = self.emit(Op::Assume(Type::OTHER_OBJECT), &[object]);
+            let value = self.emit(Op::LoadField(key, slot), &[object]);
+            self.jump(join, value, other);
+        }
+        self.body[self.at.block].cold = is_exhaustive;
+        let value = self.guard(Op::TryGet(key), &[object]);
+        self.jump(join, value, join);
+        Some(result)
+    }
+
+    /// `cached` is the form that goes through an inline cache.
+    pub fn set_named(&mut self, key: Key, cached: Op) -> Option<Value> {
+        let (object, value, receiver) = (self.arg(0), self.arg(1), self.guess_arg(0));
+        let may_be_watched = |thing: &Thing| matches!(thing, Thing::Prototype(_) | Thing::Static(_) | Thing::Function(_));
+        if [self.cx.names.length, self.cx.names.prototype].contains(&key)
+            || receiver.is_empty()
+            || receiver.things.iter().any(may_be_watched)
+            || !self.is_plain(&receiver, key)
+        {
+            return None;
+        }
+        if let Some(&[shape]) = self.shapes(&receiver).as_deref()
+            && let Some(slot) = self.inline_slot(shape, key)
+            && matches!(cached, Op::TrySet(_))
+        {
+            let object = self.guard(Op::CheckShape(shape), &[object]);
+            return Some(self.emit(Op::StoreField(key, slot), &[object, value]));
+        }
+        Some(self.guard(cached, &[object, value]))
+    }
+
+    /// The address of a typed array's elements, and the index within bounds.
+    fn typed_place(&mut self, kind: u8, key: Form) -> [Value; 2] {
+        let array = self.guard(Op::CheckKind(kind, kind), &[self.arg(0)]);
+        let index = self.number(self.arg(1), if key == Form::Wide { key } else { Form::Int32 });
+        let length = self.emit(Op::LoadHidden(view::LENGTH as u8, Type::int(0, i32::MAX.into())), &[array]);
+        let index = self.guard(Op::CheckBounds, &[index, length]);
+        [self.emit(Op::LoadHidden(view::DATA as u8, Type::INT32), &[array]), index]
+    }
+
+    fn typed_element(&self, receiver: &Guess) -> Option<(u8, Element)> {
+        let [kind] = self.typed_kinds(receiver)?[..] else { return None };
+        Some((kind, Element::of_kind(kind)?))
+    }
+
+    /// The form of a key that is likely an index.
+    fn index_form(receiver: &Guess, key: &Guess) -> Option<Form> {
+        let is_indexed = receiver.is(guess::STRING) || Self::is_array(receiver);
+        key.form().filter(|_| key.is(guess::NUMBERS) || (is_indexed && key.has(guess::NUMBERS)))
+    }
+
+    pub fn get_keyed(&mut self) -> Option<Value> {
+        let (receiver, key) = (self.guess_arg(0), self.guess_arg(1));
+        if let Some((kind, element)) = self.typed_element(&receiver)
+            && let Some(form) = key.form()
+        {
+            let place = self.typed_place(kind, form);
+            return Some(self.emit(Op::LoadTyped(element), &place));
+        }
+        let is_literal = |thing: &Thing| matches!(thing, Thing::Literal(..) | Thing::Created(..)) || thing.is_array();
+        let index = match Self::index_form(&receiver, &key) {
+            Some(form) if !key.has(guess::ABSENT) => self.number(self.arg(1), form),
+            Some(_) => self.arg(1),
+            // A table under computed names has no accessors as a rule, where an instance may.
+            None if receiver.only_things()?.iter().all(is_literal) && key.things.is_empty() => self.arg(1),
+            None => return None,
+        };
+        Some(self.guard(Op::TryGetKeyed, &[self.arg(0), index]))
+    }
+
+    pub fn set_keyed(&mut self) -> Option<Value> {
+        let (receiver, key, value) = (self.guess_arg(0), self.guess_arg(1), self.guess_arg(2));
+        if let Some((kind, element)) = self.typed_element(&receiver)
+            && let Some(form) = key.form()
+            && let Some(stored) = value.form()
+        {
+            let [data, index] = self.typed_place(kind, form);
+            let is_integer = element.value_type() != Type::DOUBLE && element != Element::Uint8Clamped;
+            let number = self.number(self.arg(2), if is_integer && stored == Form::Wide { Form::Either } else { stored });
+            return Some(self.emit(Op::StoreTyped(element), &[data, index, number]));
+        }
+        let form = Self::index_form(&receiver, &key).filter(|&form| form <= Form::Wide || Self::is_array(&receiver))?;
+        let index = self.number(self.arg(1), if form == Form::Wide { form } else { Form::Int32 });
+        Some(self.guard(Op::TrySetKeyed, &[self.arg(0), index, self.arg(2)]))
+    }
+
+    pub fn create_this(&mut self) -> Option<Value> {
+        let (callee, target) = (self.only_code(&self.guess_arg(0))?, self.only_code(&self.guess_arg(1))?);
+        let funcs = &self.cx.program.funcs;
+        if funcs[callee].kind == FuncKind::Function || funcs[target].kind == FuncKind::Function {
+            return None;
+        }
+        self.guard(Op::CheckCode(callee), &[self.arg(0)]);
+        if funcs[callee].kind == FuncKind::SelfConstructor {
+            return Some(self.constant(Constant::Undefined));
+        }
+        let new_target = self.guard(Op::CheckCode(target), &[self.arg(1)]);
+        let prototype = self.guard(Op::InstancePrototype, &[new_target]);
+        let shape = Shape { kind: kind::ORDINARY, capacity: self.cx.capacity_for(target), layout: LayoutId::EMPTY };
+        Some(self.emit(Op::NewObject(shape), &[prototype]))
+    }
+}

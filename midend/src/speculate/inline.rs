@@ -1,0 +1,189 @@
+//! Replaces calls by copies of their likely callees, which are then specialised in their turn.
+
+use super::specialise::{Frame, Specialiser, Work};
+use crate::passes::splice::{self, Continuation};
+use crate::predict::guess::{self, Guess};
+use crate::predict::{View, code_of};
+use aotc_ir::high::{Constant, FuncId, FuncKind, Key, Op};
+use aotc_ir::{Cfg, Edge, Terminator, Value};
+
+/// A callee this small costs no more than the call did.
+const TINY: usize = 14;
+/// The largest callees outside and inside loops, in instructions that are likely to run.
+const MAX_SIZE: [usize; 2] = [50, 130];
+/// How much one function may grow in all, tiny callees aside.
+const MAX_GROWTH: usize = 900;
+const MAX_DEPTH: usize = 10;
+/// How many callees of one call are tested for in turn.
+const MAX_TARGETS: usize = 3;
+
+struct Target {
+    code: FuncId,
+    view: View,
+    size: usize,
+}
+
+impl Specialiser<'_> {
+    /// The callee with its predictions, if it should be inlined at the current instruction.
+    fn target(&self, code: FuncId) -> Option<Target> {
+        let (prediction, func) = (self.sources.prediction, self.cx.generic(code));
+        let (frame, original) = self.copied_from[self.inst].filter(|_| self.cx.is_enabled("inline"))?;
+        let view = prediction.callee_view(&self.frames[frame].view, original, code);
+        let chain: Vec<&Frame> = std::iter::successors(Some(&self.frames[frame]), |f| f.caller.map(|c| &self.frames[c])).collect();
+        let is_recursive = !func.is_builtin && chain.iter().any(|outer| outer.func == code);
+        if view.is_empty() || is_recursive || chain.len() > MAX_DEPTH || func.runs_once || !self.sources.is_small_enough(code) {
+            return None;
+        }
+        let mut size = 0;
+        for (block, data) in &func.body.blocks {
+            let ops = data.insts.iter().map(|&inst| func.body[inst].op);
+            if ops.clone().any(|op| op == Op::Suspend) {
+                return None;
+            }
+            if !data.cold && prediction.reaches(&view, block) {
+                size += ops.filter(|op| !matches!(op, Op::Const(_) | Op::Assume(_))).count();
+            }
+        }
+        let has_room = self.growth + size <= MAX_GROWTH * if size <= TINY || func.is_builtin { 3 } else { 1 };
+        (has_room && size <= MAX_SIZE[usize::from(self.at.loop_depth > 0)]).then_some(Target { code, view, size })
+    }
+
+    /// The state in which the current instruction's frame waits for its result. It comes just before it.
+    fn waiting_state(&self) -> Option<Value> {
+        let last = *self.body[self.at.block].insts.last()?;
+        matches!(self.body[last].op, Op::State(_, point) if crate::resume::Point(point).is_after()).then_some(last)
+    }
+
+    /// The values of a callee's parameters. `passed` is the callee, `this`, `new.target` and the arguments.
+    fn bind(&mut self, code: FuncId, passed: &[Value]) -> Vec<Value> {
+        let func = self.cx.generic(code);
+        if func.kind == FuncKind::Routine {
+            return passed.to_vec();
+        }
+        let (fixed, args) = passed.split_at(3);
+        let mut values = fixed.to_vec();
+        values.push(self.constant(Constant::number(args.len() as f64)));
+        let undefined = self.constant(Constant::Undefined);
+        values.extend((0..func.formals().len()).map(|index| args.get(index).copied().unwrap_or(undefined)));
+        if let Some(first) = func.rest {
+            values.push(self.emit(Op::NewArray, args.get(first as usize..).unwrap_or_default()));
+        }
+        values
+    }
+
+    fn inline(&mut self, target: Target, passed: &[Value], waiting: Value, next: &Continuation) {
+        let (callee, values) = (self.sources.with_states(target.code), self.bind(target.code, passed));
+        let copy = splice::call_in_place(self.cx, &mut self.body, self.at.block, callee, &values, next);
+        let (frame, generic) = (self.frames.len(), &self.cx.generic(target.code).body);
+        for (original, copied) in copy.values {
+            if let Op::State(..) = self.body[copied].op {
+                self.body[copied].args[0] = waiting;
+            } else if generic.nodes.is_valid(original) {
+                self.copied_from[copied] = Some((frame, original));
+            }
+        }
+        let cfg = Cfg::new(generic);
+        for (original, block) in copy.blocks {
+            if self.sources.prediction.reaches(&target.view, original) {
+                self.pending.push_back(Work { block, frame, loop_depth: self.at.loop_depth + cfg.loop_depth(original) });
+            } else {
+                self.body[block].cold = true;
+            }
+        }
+        self.growth += target.size;
+        self.frames.push(Frame { func: target.code, view: target.view, caller: Some(self.at.frame) });
+    }
+
+    /// Starts the replacing of the current instruction by several ways to its result.
+    fn continuation(&mut self, handler: Option<Edge>) -> Continuation {
+        let (returned, result) = self.new_join();
+        self.copied_from[result] = self.copied_from[self.inst];
+        self.aliases.set(self.inst, result);
+        Continuation { returned, handler, is_cold: false }
+    }
+
+    /// `f.call(this, …)`, once inlined, applies `f` to an array that is made just for that.
+    fn known_arguments(&mut self) -> Option<Vec<Value>> {
+        let mut list = self.aliases.resolve(self.arg(3));
+        while let Op::Assume(_) = self.body[list].op {
+            list = self.body[list].args[0];
+        }
+        let frame = self.cx.generic(self.frames[self.at.frame].func);
+        let (_, original) = self.copied_from[self.inst]?;
+        let is_own_rest = frame.is_builtin && frame.rest.is_some() && frame.params().last() == Some(&frame.body[original].args[3]);
+        (is_own_rest && self.body[list].op == Op::NewArray).then(|| [&self.body[self.inst].args[..3], &self.body[list].args].concat())
+    }
+
+    /// Returns whether it has sent exceptions to the handler itself.
+    pub fn call(&mut self, handler: Option<Edge>) -> bool {
+        let (op, mut passed) = (self.body[self.inst].op, self.body[self.inst].args.to_vec());
+        if let Op::Apply(text) = op {
+            let Some(known) = self.known_arguments() else {
+                self.keep();
+                return false;
+            };
+            (self.body[self.inst].op, self.body[self.inst].args) = (Op::Call(text), [&known[..2], &known[3..]].concat().into());
+            passed = known;
+        }
+        let callee = match op {
+            Op::CallRoutine(code) | Op::CallKnown(code) => guess::Thing::Function(code).into(),
+            _ => self.guess_arg(0),
+        };
+        let codes: Vec<FuncId> = callee.things.iter().filter_map(|&thing| code_of(self.cx, thing)).collect();
+        let targets: Vec<Target> = codes.iter().filter(|_| codes.len() <= MAX_TARGETS).filter_map(|&code| self.target(code)).collect();
+        let Some(waiting) = self.waiting_state().filter(|_| !targets.is_empty()) else {
+            self.keep();
+            return false;
+        };
+        if let Op::Call(_) = op {
+            passed.insert(2, self.constant(Constant::Undefined));
+        }
+        let (original, next) = (self.body[self.inst].clone(), self.continuation(handler));
+        let is_sure = self.only_code(&callee).is_some();
+        for target in targets {
+            let code = target.code;
+            if is_sure {
+                if !matches!(op, Op::CallRoutine(_) | Op::CallKnown(_)) {
+                    passed[0] = self.guard(Op::CheckCode(code), &[passed[0]]);
+                }
+                self.inline(target, &passed, waiting, &next);
+            } else {
+                let test = self.emit(Op::HasCode(code), &[passed[0]]);
+                let other = self.branch(test);
+                self.inline(target, &passed, waiting, &next);
+                self.at.block = other;
+            }
+        }
+        if !is_sure {
+            let result = self.emit(original.op, &original.args);
+            let returned = Edge::new(next.returned, &[result]);
+            self.body[self.at.block].term = match next.handler {
+                Some(handler) => {
+                    let after = self.new_block(false);
+                    self.body[after].term = Terminator::jump(returned);
+                    Terminator::catch(after, handler)
+                }
+                None => Terminator::jump(returned),
+            };
+        }
+        self.at.block = next.returned;
+        true
+    }
+
+    /// Returns whether it did.
+    pub fn inline_getter(&mut self, key: Key, handler: &Option<Edge>) -> bool {
+        let (receiver, prediction) = (self.guess_arg(0), self.sources.prediction);
+        let mut getters = Guess::default();
+        for &thing in receiver.only_things().filter(|_| prediction.may_be_accessor(key)).unwrap_or_default() {
+            getters.absorb(&prediction.inherited_getter(thing, key), &mut |_| {});
+        }
+        let target = self.only_code(&getters).filter(|_| self.is_monomorphic(&receiver)).and_then(|code| self.target(code));
+        let Some((target, waiting)) = target.zip(self.waiting_state()) else { return false };
+        let this = self.arg(0);
+        let passed = [self.guard(Op::CheckGetter(key, target.code), &[this]), this, self.constant(Constant::Undefined)];
+        let next = self.continuation(handler.clone());
+        self.inline(target, &passed, waiting, &next);
+        self.at.block = next.returned;
+        true
+    }
+}
