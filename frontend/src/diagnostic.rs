@@ -50,6 +50,10 @@ impl Diagnostic {
         }
     }
 
+    pub(crate) fn is_syntax_error(&self) -> bool {
+        self.message.starts_with("SyntaxError: ")
+    }
+
     /// The message of the `SyntaxError` that a program would see.
     pub(crate) fn reason(&self) -> String {
         self.message.trim_start_matches("SyntaxError: ").to_owned()

@@ -1,11 +1,11 @@
 //! Turns one file into a JavaScript syntax tree that has no early errors.
 
-use crate::{Diagnostic, SourceType};
+use crate::{Diagnostic, SourceType, call_target};
 use aotc_ir::high::Type;
 use oxc::allocator::Allocator;
 use oxc::ast::ast::{AssignmentTarget, BindingPattern, Expression, FormalParameter, Program, Statement, TSType};
 use oxc::ast_visit::{Visit, walk};
-use oxc::diagnostics::Diagnostics;
+use oxc::diagnostics::{Diagnostics, OxcDiagnostic};
 use oxc::parser::Parser;
 use oxc::semantic::SemanticBuilder;
 use oxc::span::{self, GetSpan, Span};
@@ -45,6 +45,12 @@ pub fn is_typescript(name: &str) -> bool {
     [".ts", ".mts", ".cts"].iter().any(|extension| name.ends_with(extension))
 }
 
+/// Leaves it to the caller to check whether `super`, `new.target` and private names are allowed.
+pub fn parse_eval<'a>(allocator: &'a Allocator, text: &'a str) -> Result<Parsed<'a>, Vec<Diagnostic>> {
+    check_brackets("eval", text)?;
+    parse_as(allocator, "eval", text, SourceType::Script, Reading::Eval)
+}
+
 /// Without a source type it is CommonJS, unless only a module could hold it.
 pub fn parse<'a>(
     allocator: &'a Allocator,
@@ -52,6 +58,20 @@ pub fn parse<'a>(
     text: &'a str,
     source_type: Option<SourceType>,
 ) -> Result<Parsed<'a>, Vec<Diagnostic>> {
+    check_brackets(name, text)?;
+    if let Some(source_type) = source_type {
+        return parse_as(allocator, name, text, source_type, Reading::Certain);
+    }
+    parse_as(allocator, name, text, SourceType::CommonJs, Reading::Guess).or_else(|as_commonjs| {
+        parse_as(allocator, name, text, SourceType::Module, Reading::Certain).map_err(|as_module| {
+            // The reading that gets further is the one that was meant.
+            let place = |errors: &[Diagnostic]| errors.first().map(|error| (error.line, error.column));
+            if place(&as_commonjs) > place(&as_module) { as_commonjs } else { as_module }
+        })
+    })
+}
+
+fn check_brackets(name: &str, text: &str) -> Result<(), Vec<Diagnostic>> {
     let mut open = 0u32;
     for (offset, byte) in text.bytes().enumerate() {
         match byte {
@@ -63,28 +83,34 @@ pub fn parse<'a>(
             _ => {}
         }
     }
-    if let Some(source_type) = source_type {
-        return parse_as(allocator, name, text, source_type, false);
-    }
-    parse_as(allocator, name, text, SourceType::CommonJs, true).or_else(|as_commonjs| {
-        parse_as(allocator, name, text, SourceType::Module, false).map_err(|as_module| {
-            // The reading that gets further is the one that was meant.
-            let place = |errors: &[Diagnostic]| errors.first().map(|error| (error.line, error.column));
-            if place(&as_commonjs) > place(&as_module) { as_commonjs } else { as_module }
-        })
-    })
+    Ok(())
 }
 
-/// With `is_guess`, the syntax of a module fails with no errors.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Reading {
+    Certain,
+    /// The syntax of a module fails with no errors.
+    Guess,
+    Eval,
+}
+
+/// Whether the error is only that a word is used outside the kind of function or class that allows it.
+fn depends_on_place(error: &OxcDiagnostic) -> bool {
+    ["'super' can only", "Super calls are not", "Unexpected new.target", "Private identifier '#", "Private field '#"]
+        .iter()
+        .any(|start| error.message.starts_with(start))
+}
+
 fn parse_as<'a>(
     allocator: &'a Allocator,
     name: &str,
     text: &'a str,
     source_type: SourceType,
-    is_guess: bool,
+    reading: Reading,
 ) -> Result<Parsed<'a>, Vec<Diagnostic>> {
     let check = |diagnostics: &Diagnostics| {
-        let errors: Vec<_> = diagnostics.errors().map(|error| Diagnostic::syntax(name, text, error)).collect();
+        let errors = diagnostics.errors().filter(|error| reading != Reading::Eval || !depends_on_place(error));
+        let errors: Vec<_> = errors.map(|error| Diagnostic::syntax(name, text, error)).collect();
         if errors.is_empty() { Ok(()) } else { Err(errors) }
     };
     let syntax = match source_type {
@@ -92,8 +118,10 @@ fn parse_as<'a>(
         SourceType::CommonJs => span::SourceType::cjs(),
         SourceType::Script => span::SourceType::script(),
     };
-    let parsed = Parser::new(allocator, text, syntax.with_typescript(is_typescript(name))).parse();
-    if is_guess && parsed.module_record.has_module_syntax {
+    let syntax = syntax.with_typescript(is_typescript(name));
+    let parsed = Parser::new(allocator, text, syntax).parse();
+    let parsed = call_target::parse_again(allocator, text, syntax, &parsed).unwrap_or(parsed);
+    if reading == Reading::Guess && parsed.module_record.has_module_syntax {
         return Err(Vec::new());
     }
     check(&parsed.diagnostics)?;

@@ -38,7 +38,7 @@ impl Part {
             let text = allocator.alloc_str(&self.text);
             let parsed = parse::parse(&allocator, &name, text, Some(self.source_type)).map_err(PartFault::Parse)?;
             let file = out.add_file(&name, text);
-            let (_, requests) =
+            let (_, requests, _) =
                 Scopes::default().add_top_level(&allocator, &mut out, file, parsed.program, self.source_type);
             if !out.errors.is_empty() {
                 return Err(PartFault::Parse(out.errors));

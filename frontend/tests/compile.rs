@@ -75,6 +75,21 @@ fn a_package_without_side_effects_is_pruned() {
 }
 
 #[test]
+fn strict_code_cannot_assign_to_a_call() {
+    assert!(error(&[("main.cjs", b"'use strict'; f() = 1;")]).message.starts_with("SyntaxError: Cannot assign"));
+}
+
+#[test]
+fn a_faulty_module_stops_the_build_unless_only_import_calls_load_it() {
+    let compiles = |main: &str| {
+        compile_files(&[("main.js", main.as_bytes()), ("a.mjs", b"import './b.mjs';"), ("b.mjs", b"let b, b;")]).is_ok()
+    };
+    assert!(compiles("import('./a.mjs');"));
+    assert!(!compiles("import('./a.mjs'); import './b.mjs';"));
+    assert!(!compiles("import('./a.mjs'); require('./a.mjs');"));
+}
+
+#[test]
 fn a_syntax_error_has_its_place() {
     let error = error(&[("main.js", "\u{FEFF}#!/bin/node\r\nlet é = 1;\r\n  'é' + /(/;\r\n".as_bytes())]);
     assert!(error.message.starts_with("SyntaxError: Invalid regular expression"), "{error}");
@@ -84,12 +99,13 @@ fn a_syntax_error_has_its_place() {
 #[test]
 fn bad_programs_are_explained() {
     let deep = format!("{}1{}", "(".repeat(30_000), ")".repeat(30_000));
-    let cases: [(&[u8], &str); 8] = [
+    let cases: [(&[u8], &str); 9] = [
+        (b"import './other.mjs' with { type: 'text' };", "the only import attribute"),
         (b"let a; let a;", "SyntaxError: Identifier `a` has already been declared"),
         (b"import { b } from './other.mjs';", "does not provide an export named 'b'"),
         (b"import 'absent';", "Cannot find module 'absent'"),
         (b"import 'node:cluster';", "does not provide the module 'node:cluster'"),
-        (b"({ m() { eval('super.x'); } });", "`super` is not supported in the text of this `eval`"),
+        (b"import defer * as later from './other.mjs';", "`import defer` are not supported"),
         (b"'\xFF';", "not valid UTF-8"),
         (deep.as_bytes(), "nested too deeply"),
         (&[b'['; 200_000], "nested too deeply"),

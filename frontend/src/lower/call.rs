@@ -107,7 +107,7 @@ impl<'a> Lower<'_, 'a> {
         }
         let arguments = self.arguments(&it.arguments);
         self.origin = origin;
-        self.unless_compiled_ahead(node(it), &it.callee, function, |lower| {
+        self.unless_compiled_ahead(node(it), function, |lower| {
             lower.invoke(function, this, arguments, &describe(&it.callee, 0))
         })
     }
@@ -131,7 +131,7 @@ impl<'a> Lower<'_, 'a> {
         let callee = self.expression(&it.callee);
         let arguments = self.arguments(&it.arguments);
         self.at(it.span);
-        self.unless_compiled_ahead(node(it), &it.callee, callee, |this| {
+        self.unless_compiled_ahead(node(it), callee, |this| {
             this.construct(callee, callee, arguments, &describe(&it.callee, 0))
         })
     }

@@ -2,26 +2,31 @@
 
 use super::Lower;
 use super::call::Arguments;
-use crate::scope::{Code, EvalTarget, Function, Node, VarId};
+use crate::scope::{Code, EvalTarget, Function, Maker, Node, VarId};
 use aotc_ir::Value;
 use aotc_ir::high::{Func, Op, Property};
-use oxc::ast::ast::{Expression, Program};
+use oxc::ast::ast::Program;
 
 impl<'a> Lower<'_, 'a> {
     /// Makes a call, unless its callee proves to be the built-in whose work has been done ahead.
     pub(super) fn unless_compiled_ahead(
         &mut self,
         site: Node,
-        written: &Expression,
         callee: Value,
         call: impl FnOnce(&mut Self) -> Value,
     ) -> Value {
         let Some(compiled) = self.scopes.compiled_texts.get(&site) else { return call(self) };
-        let is_eval = !written.is_specific_id("Function");
-        let builtin = self.original_global(if is_eval { "eval" } else { "Function" });
+        let maker = self.scopes.makers[&site];
+        let builtin = match maker {
+            Maker::Eval => self.original_global("eval"),
+            Maker::Function { is_async: false, is_generator: false } => self.builtin("FunctionConstructor"),
+            Maker::Function { is_async: false, is_generator: true } => self.builtin("GeneratorFunctionConstructor"),
+            Maker::Function { is_async: true, is_generator: false } => self.builtin("AsyncFunctionConstructor"),
+            Maker::Function { is_async: true, is_generator: true } => self.builtin("AsyncGeneratorFunctionConstructor"),
+        };
         let is_real = self.strict_equal(callee, builtin);
         let run = |this: &mut Self| match *compiled {
-            Ok(function) if is_eval => {
+            Ok(function) if maker == Maker::Eval => {
                 let (closure, global) = (this.closure(function, None), this.builtin("globalObject"));
                 this.invoke(closure, global, Arguments::Values(Vec::new()), "eval")
             }

@@ -56,7 +56,8 @@ pub(super) fn plan(input: &Input, out: &mut Output, made: &mut Made) -> FuncId {
     made.modules.start = Some(start);
     super::build(input, out, made, start, |lower| {
         let all = &lower.modules.all;
-        let imported = all.values().flat_map(|module| &module.imports).filter(|&&id| !all[id].is_optional);
+        let sound = all.values().filter(|module| module.fault.is_none());
+        let imported = sound.flat_map(|module| &module.imports).filter(|&&id| !all[id].is_optional);
         imported.chain(&[ModuleId::ENTRY]).chain(&lower.modules.parts).for_each(|&id| lower.include(id));
     });
     start
@@ -388,14 +389,48 @@ impl<'l, 'a> Lower<'l, 'a> {
             return self.unsupported(it.span, "a phase of `import()`");
         }
         let specifier = self.expression(&it.source);
-        self.optional_expression(it.options.as_ref());
-        match self.modules.requests.get(&node(it)) {
-            Some(&Ok(id)) => {
-                let args = [self.record(id), self.call_glue(Glue::Namespace(id))];
-                self.routine("importModule", &args)
-            }
-            _ => self.routine("importUnknownModule", &[specifier]),
+        let options = it.options.as_ref().map(|options| self.expression(options));
+        let request = self.modules.requests.get(&node(it));
+        if let (Some(&Ok(id)), None) = (request, options) {
+            return self.import_module(id);
         }
+        let name = self.routine("importedName", &[&[specifier], options.as_slice()].concat());
+        let is_text = self.is(name, Type::STRING);
+        self.replace_when(name, is_text, true, |this| {
+            let name = this.assume(name, Type::STRING);
+            match request {
+                Some(&Ok(id)) => this.import_module(id),
+                Some(Err(_)) => this.routine("importUnknownModule", &[name]),
+                None => this.import_computed(name),
+            }
+        })
+    }
+
+    fn import_computed(&mut self, name: Value) -> Value {
+        let modules = self.modules;
+        let (result, after) = (self.b.temporary(), self.b.block());
+        for (&path, &id) in self.current_module().iter().flat_map(|&id| &modules.all[id].choices) {
+            let path = self.string(path);
+            let is_chosen = self.strict_equal(name, path);
+            self.when(is_chosen, true, |this| {
+                let promise = this.import_module(id);
+                this.b.write(result, promise);
+                this.b.jump(after);
+            });
+        }
+        let promise = self.routine("importUnknownModule", &[name]);
+        self.b.write(result, promise);
+        self.b.fall_into(after);
+        self.b.read(result)
+    }
+
+    fn import_module(&mut self, id: ModuleId) -> Value {
+        if let Some(fault) = &self.modules.all[id].fault {
+            let message = self.string(fault);
+            return self.routine("importFaultyModule", &[message]);
+        }
+        let args = [self.record(id), self.call_glue(Glue::Namespace(id))];
+        self.routine("importModule", &args)
     }
 
     pub(super) fn import_meta(&mut self) -> Value {

@@ -199,7 +199,12 @@ impl<'a> Lower<'_, 'a> {
             value
         };
         if it.operator.is_assign() {
+            let is_resolved = self.is_resolved(place);
             let value = self.named_expression(&it.right, name);
+            if let (Some(is_resolved), Place::Name(name)) = (is_resolved, place) {
+                let message = format!("{} is not defined", name.name);
+                self.when(is_resolved, false, |this| this.throw_error("throwReferenceError", &message));
+            }
             return store(self, place, value);
         }
         let place = self.settle(place);

@@ -2,6 +2,7 @@
 
 use super::Lower;
 use super::expression::Name;
+use crate::call_target::is_call_target;
 use crate::scope::{Node, Private, Storage, Use, VarId, node};
 use aotc_ir::Value;
 use aotc_ir::high::{Constant, Key, Op, Type, UnaryOp};
@@ -115,6 +116,9 @@ impl<'a> Lower<'_, 'a> {
         let key = match member {
             MemberExpression::StaticMemberExpression(it) => {
                 self.at(it.property.span);
+                if is_call_target(it) {
+                    self.throw_error("throwReferenceError", "Invalid left-hand side in assignment");
+                }
                 let name = it.property.name.as_str();
                 match self.library.fields.get(name) {
                     _ if !self.is_builtin() || !name.starts_with('$') => {}
@@ -151,6 +155,15 @@ impl<'a> Lower<'_, 'a> {
         }
         let place = self.member_place(member);
         self.load(place)
+    }
+
+    /// Strict code may assign only to a global that exists before the value is computed. Nothing for other places.
+    pub(super) fn is_resolved(&mut self, place: Place<'a>) -> Option<Value> {
+        let Place::Name(Use { name, var: None, .. }) = place else { return None };
+        (self.is_strict() && !self.is_builtin()).then(|| {
+            let args = [self.builtin("globalObject"), self.string(name)];
+            self.routine("hasProperty", &args)
+        })
     }
 
     /// Converts a key, so that a read and a write between them do so only once.

@@ -15,8 +15,10 @@ impl<'a> Loader<'_, 'a> {
 
     /// Fails with the message of a `SyntaxError`.
     fn read_function_text(&mut self, text: &FunctionText) -> Result<FunctionId, String> {
-        let (body, params) = text.arguments.split_last().map_or(("", &[][..]), |(body, params)| (*body, params));
-        let head = format!("(function anonymous({}\n) ", params.join(","));
+        let (body, params) =
+            text.arguments.split_last().map_or(("", &[][..]), |(body, params)| (body.as_str(), params));
+        let (prefix, star) = (if text.is_async { "async " } else { "" }, if text.is_generator { "*" } else { "" });
+        let head = format!("({prefix}function{star} anonymous({}\n) ", params.join(","));
         let source = self.allocator.alloc_str(&format!("{head}{{\n{body}\n}})"));
         let parsed = parse::parse(self.allocator, "anonymous", source, Some(SourceType::Script));
         let program = parsed.map_err(|errors| errors[0].reason())?.program;
@@ -26,7 +28,9 @@ impl<'a> Loader<'_, 'a> {
             && function.body.as_ref().is_some_and(|body| body.span.start as usize == head.len())
         {
             let file = self.out.add_file("anonymous", source);
-            return Ok(self.scopes.add_generated(self.allocator, self.out, file, function, text.globals));
+            let earlier_errors = self.out.errors.len();
+            let function = self.scopes.add_generated(self.allocator, self.out, file, function, text.globals);
+            return self.out.errors.split_off(earlier_errors).first().map_or(Ok(function), |error| Err(error.reason()));
         }
         Err("Arg string terminates parameters early".to_owned())
     }

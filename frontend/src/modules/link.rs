@@ -51,6 +51,11 @@ impl<'a> Loader<'_, 'a> {
         let mut locals: Vec<(&'a str, &'a str)> = Vec::new();
         for statement in &module.syntax.body {
             let Some(declaration) = statement.as_module_declaration() else { continue };
+            let attributes = declaration.with_clause().into_iter().flat_map(|clause| &clause.with_entries);
+            for it in attributes.filter(|it| it.key.as_arena_str() != "type" || it.value.value != "json") {
+                let file = self.modules.all[id].file;
+                self.out.error(file, it.span, "the only import attribute that is supported is `type: \"json\"`");
+            }
             let source = declaration.source();
             let target = source.and_then(|source| self.find_import(id, &source.value, source.span));
             let specifier = source.map_or("", |source| source.value.as_str());
@@ -165,7 +170,7 @@ impl<'a> Loader<'_, 'a> {
             Failure::Ambiguous => "contains conflicting star exports for name",
         };
         let message = format!("SyntaxError: The requested module '{}' {fault} '{name}'", import.specifier);
-        self.out.error(file, import.span, message);
+        self.faults.push((import.importer, self.out.diagnostic(file, import.span, message)));
     }
 
     fn follow(&mut self, export: Export<'a>, seen: &mut FxHashSet<(ModuleId, &'a str)>) -> Result<Resolved, Failure> {

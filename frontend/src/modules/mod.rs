@@ -1,6 +1,7 @@
 //! Finds, reads and parses the files of a program, as Node would.
 
 mod commonjs;
+mod dynamic;
 mod generated;
 mod link;
 
@@ -43,6 +44,10 @@ pub struct Module<'a> {
     pub imports: Vec<ModuleId>,
     /// What it loads by `require` and `import()`.
     loads: IndexMap<&'a str, ModuleId>,
+    /// What an `import()` of a computed name can load.
+    pub choices: IndexMap<&'a str, ModuleId>,
+    /// The message of the `SyntaxError` with which an `import()` of it fails.
+    pub fault: Option<String>,
     exports: IndexMap<&'a str, Export<'a>>,
     stars: Vec<ModuleId>,
     /// For CommonJS: the variables that hold its properties for `import`.
@@ -90,6 +95,9 @@ struct Loader<'l, 'a> {
     required: Vec<ModuleId>,
     imported: Vec<link::Import<'a>>,
     namespaces: Vec<ModuleId>,
+    /// The entries, and what `require` loads.
+    roots: Vec<ModuleId>,
+    faults: Vec<(ModuleId, Diagnostic)>,
 }
 
 fn resolve_options(condition: &str) -> ResolveOptions {
@@ -171,6 +179,8 @@ impl<'a> Modules<'a> {
             required: Vec::new(),
             imported: Vec::new(),
             namespaces: Vec::new(),
+            roots: Vec::new(),
+            faults: Vec::new(),
         };
         let mut found = Found::new(path.clone(), None);
         found.source_type = options.source_type.or(found.source_type);
@@ -189,9 +199,11 @@ impl<'a> Modules<'a> {
                 return None;
             }
         }
+        loader.settle_faults();
         if loader.out.errors.len() == earlier_errors {
             loader.read_function_texts();
             loader.link();
+            loader.settle_faults();
             loader.find_cycles();
         }
         (loader.out.errors.len() == earlier_errors).then_some(loader.modules)
@@ -222,7 +234,9 @@ impl<'a> Loader<'_, 'a> {
     fn add_entry(&mut self, found: Found) -> ModuleId {
         let is_script = found.source_type == Some(SourceType::Script);
         let key = if is_script { self.found.len().to_string().into() } else { found.path.clone() };
-        ModuleId::new(self.found.insert_full(key, found).0)
+        let id = ModuleId::new(self.found.insert_full(key, found).0);
+        self.roots.push(id);
+        id
     }
 
     fn relative_name(&self, path: &Path) -> String {
@@ -240,18 +254,22 @@ impl<'a> Loader<'_, 'a> {
         if name.ends_with(".node") || name.ends_with(".wasm") {
             return Err(vec![Diagnostic::in_file(&name, "only JavaScript, TypeScript and JSON can be imported")]);
         }
-        let mut text = match text {
+        let text = match text {
             Some(text) => text.clone(),
             None if host_object.is_some() => String::new(),
             None => parse::read(path, &name)?,
         };
-        if is_json {
-            text = commonjs::from_json(&name, &text)?;
-        }
-        let parsed = parse::parse(self.allocator, &name, self.allocator.alloc_str(&text), source_type)?;
-        let file = self.out.add_file(&name, &text);
+        let allocator = self.allocator;
+        let parse = |text: &str| parse::parse(allocator, &name, allocator.alloc_str(text), source_type);
+        let first_error = self.out.errors.len();
+        let parsed = if is_json { commonjs::from_json(&name, &text).and_then(|it| parse(&it)) } else { parse(&text) };
+        let parsed = parsed.or_else(|errors| {
+            self.out.errors.extend(errors);
+            parse("")
+        })?;
+        let file = self.out.add_file(&name, parsed.program.source_text);
         self.scopes.hints.extend(parsed.hints.into_iter().map(|(offset, hint)| ((file, offset), hint)));
-        let (function, requests) =
+        let (function, requests, paths) =
             self.scopes.add_top_level(self.allocator, self.out, file, parsed.program, parsed.source_type);
         self.modules.all.push(Module {
             source_type: parsed.source_type,
@@ -263,13 +281,17 @@ impl<'a> Loader<'_, 'a> {
             is_optional,
             imports: Vec::new(),
             loads: IndexMap::new(),
+            choices: IndexMap::new(),
+            fault: None,
             exports: IndexMap::new(),
             stars: Vec::new(),
             snapshots: IndexMap::new(),
             namespace: None,
         });
         self.modules.by_file.insert(file, id);
+        self.hold_faults(id, first_error);
         self.read_declarations(id);
+        self.add_choices(id, paths);
         for request in requests {
             let is_import = request.kind == RequestKind::Import;
             let target = self.find(id, request.specifier, is_import);
@@ -281,9 +303,13 @@ impl<'a> Loader<'_, 'a> {
                 }
                 Err(_) => {}
             }
-            if let (true, Ok(target)) = (is_import, &target) {
-                self.modules.has_dynamic_order = true;
-                self.namespaces.push(*target);
+            match target {
+                Ok(target) if is_import => {
+                    self.modules.has_dynamic_order = true;
+                    self.namespaces.push(target);
+                }
+                Ok(target) => self.roots.push(target),
+                Err(_) => {}
             }
             self.modules.requests.insert(request.node, target);
         }

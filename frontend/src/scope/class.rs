@@ -9,6 +9,8 @@ use super::{ClassInfo, Code, FunctionId, Private, ScopeId, VarId, VarKind, node}
 use crate::literal::is_known_key;
 use oxc::ast::ast::{Class, ClassElement, MethodDefinitionKind, PrivateIdentifier, PropertyDefinition, PropertyKey};
 use oxc::ast_visit::Visit;
+use oxc::span::Span;
+use oxc::syntax::line_terminator::is_line_terminator;
 use rustc_hash::FxHashMap;
 
 impl<'a> Collector<'_, 'a> {
@@ -47,7 +49,10 @@ impl<'a> Collector<'_, 'a> {
         for element in elements {
             match element {
                 ClassElement::MethodDefinition(it) if !it.kind.is_constructor() => {
-                    let method = self.method(&it.value, it.span, if it.r#static { itself } else { prototype });
+                    let method = match it.r#static {
+                        true => self.method(&it.value, self.without_static(it.span), itself),
+                        false => self.method(&it.value, it.span, prototype),
+                    };
                     self.function_body(method);
                 }
                 ClassElement::PropertyDefinition(it) if it.r#static => {
@@ -90,6 +95,24 @@ impl<'a> Collector<'_, 'a> {
             instance_properties: properties.len(),
         };
         self.all.classes.insert(node(class), info);
+    }
+
+    /// The source text of a static method starts after that word, and after any comments that follow it.
+    fn without_static(&self, span: Span) -> Span {
+        let text = span.source_text(&self.out.program.files[self.file as usize].text);
+        let mut rest = text.strip_prefix("static").unwrap_or(text);
+        loop {
+            rest = rest.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{FEFF}');
+            let after_comment = match rest.get(..2) {
+                Some("//") => rest.split_once(is_line_terminator),
+                Some("/*") => rest[2..].split_once("*/"),
+                _ => None,
+            };
+            match after_comment {
+                Some((_, after)) => rest = after,
+                None => return Span::new(span.end - rest.len() as u32, span.end),
+            }
+        }
     }
 
     /// Gives the brands of the instances and of the class itself.

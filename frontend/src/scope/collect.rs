@@ -1,8 +1,8 @@
 //! Walks a syntax tree in the order in which it runs, noting scopes, declarations and references.
 
-use super::eval::SloppyEval;
+use super::eval::{Placed, SloppyEval};
 use super::{
-    Access, COMMONJS_NAMES, Code, DEFAULT_EXPORT, Function, FunctionId, FunctionText, NEVER, Node, Private, Receiver,
+    Access, COMMONJS_NAMES, Code, DEFAULT_EXPORT, Function, FunctionId, Maker, NEVER, Node, Private, Receiver,
     ReceiverId, Reference, Scope, ScopeId, Scopes, Time, Use, VarId, VarKind, has_simple_parameters, node,
 };
 use crate::SourceType;
@@ -49,6 +49,11 @@ pub(super) struct Collector<'s, 'a> {
     /// The scope of the script, if the program is one.
     pub globals: Option<ScopeId>,
     pub evals: Vec<SloppyEval>,
+    /// The variables that start as `eval` or the like.
+    pub aliases: FxHashMap<&'a str, Maker>,
+    /// The string literals that look like relative paths.
+    pub paths: Vec<&'a str>,
+    pub has_computed_import: bool,
     pub file: u32,
     pub at: Context,
     pub privates: Vec<FxHashMap<&'a str, Private>>,
@@ -90,6 +95,7 @@ impl<'a> Scopes<'a> {
         function
     }
 
+    /// Also gives the paths that a computed `import()` in it might name.
     pub fn add_top_level(
         &mut self,
         allocator: &'a Allocator,
@@ -97,7 +103,7 @@ impl<'a> Scopes<'a> {
         file: u32,
         program: &'a ast::Program<'a>,
         source_type: SourceType,
-    ) -> (FunctionId, Vec<Request<'a>>) {
+    ) -> (FunctionId, Vec<Request<'a>>, Vec<&'a str>) {
         let mut collector = Collector::new(self, out, file);
         let is_strict = source_type == SourceType::Module || program.has_use_strict_directive();
         let function = collector.add_function(Code::TopLevel(program), program.span, None, is_strict);
@@ -116,12 +122,13 @@ impl<'a> Scopes<'a> {
         collector.copy_block_functions();
         collector.place_eval_variables();
 
+        let paths = if collector.has_computed_import { collector.paths } else { Vec::new() };
         let mut requests = collector.requests;
         let require = self.declared(scope, "require").filter(|&var| self.vars[var].kind == VarKind::Parameter);
         requests.retain(|request| {
             request.kind == RequestKind::Import || require.is_some() && self.lookup(request.scope, "require") == require
         });
-        (function, requests)
+        (function, requests, paths)
     }
 }
 
@@ -136,6 +143,9 @@ impl<'s, 'a> Collector<'s, 'a> {
             allocator,
             globals,
             evals,
+            aliases: FxHashMap::default(),
+            paths: Vec::new(),
+            has_computed_import: false,
             file,
             at,
             privates,
@@ -236,6 +246,7 @@ impl<'s, 'a> Collector<'s, 'a> {
 
     pub fn identifier(&mut self, it: &ast::IdentifierReference<'a>, access: Access) {
         if it.name == "arguments" {
+            self.check_place(Placed::Arguments, it.span);
             let receiver = self.receiver_of(self.at.scope);
             receiver.mentions_arguments = true;
             receiver.shares_arguments = true;
@@ -310,6 +321,9 @@ impl<'s, 'a> Collector<'s, 'a> {
                 init => (init.as_ref(), None),
             };
             early.inspect(|init| self.visit_expression(init));
+            if let (Some(name), Some(init)) = (declarator.id.get_identifier_name(), early) {
+                self.note_alias(name.as_str(), init);
+            }
             if it.kind.is_var() {
                 self.pattern(&declarator.id, &mut |this, id| {
                     let var = this.all.declare(this.at.var_scope, id.name.as_str(), this.at.var_kind);
@@ -518,18 +532,11 @@ impl<'s, 'a> Collector<'s, 'a> {
         self.requests.extend(text_of(argument).map(|specifier| Request { kind, node, specifier, span, scope }));
     }
 
-    pub fn note_function_text(&mut self, node: Node, callee: &Expression<'a>, arguments: &[ast::Argument<'a>]) {
-        if callee.is_specific_id("Function")
-            && let Some(arguments) = arguments.iter().map(|it| text_of(it.as_expression()?)).collect()
-        {
-            self.all.function_texts.push(FunctionText { node, arguments, globals: self.globals });
-        }
-    }
-
     /// Reading a property of `arguments` cannot change a parameter.
     pub fn read_from(&mut self, object: &Expression<'a>) {
         match object {
             Expression::Identifier(it) if it.name == "arguments" => {
+                self.check_place(Placed::Arguments, it.span);
                 self.receiver_of(self.at.scope).mentions_arguments = true;
                 self.refer(Some(node(&**it)), it.name.as_str(), it.span, None, Access::Read);
             }

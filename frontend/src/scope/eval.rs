@@ -4,10 +4,11 @@
 //! that this function does not declare itself go into an object that is searched as a `with` would.
 
 use super::collect::{Collector, Context};
-use super::{Access, Code, EvalTarget, FunctionId, Node, ScopeId, VarId, VarKind, node};
+use super::{Access, Code, EvalTarget, FunctionId, Maker, Node, ScopeId, VarId, VarKind, node};
 use crate::literal::joined_text;
-use crate::{SourceType, parse};
-use oxc::ast::ast::{CallExpression, Expression};
+use crate::parse;
+use oxc::ast::ast::CallExpression;
+use oxc::span::Span;
 
 /// Makes text strict, and leaves no value behind.
 const STRICT_PREFIX: &str = "'use strict'; void 0;";
@@ -20,27 +21,26 @@ pub struct SloppyEval {
     caller: Option<Context>,
 }
 
+pub enum Placed {
+    SuperProperty,
+    SuperCall,
+    NewTarget,
+    Arguments,
+}
+
 impl<'a> Collector<'_, 'a> {
     pub(super) fn note_eval(&mut self, call: &CallExpression<'a>) {
-        let is_direct = match call.callee.without_parentheses() {
-            Expression::Identifier(it) if it.name == "eval" => !call.optional,
-            Expression::SequenceExpression(it) if it.expressions.last().is_some_and(|it| it.is_specific_id("eval")) => {
-                false
-            }
-            _ => return,
-        };
+        if self.maker(&call.callee) != Some(Maker::Eval) {
+            return;
+        }
+        let is_direct = !call.optional && call.callee.without_parentheses().is_specific_id("eval");
         let text = call.arguments.first().and_then(|it| joined_text(it.as_expression()?));
         let (Some(text), Some(allocator)) = (text, self.allocator) else { return };
         let is_strict = is_direct && self.all.scopes[self.at.scope].is_strict;
+        // A `#!` line must come first, and means the same as a comment.
+        let text = text.strip_prefix("#!").map_or(text.clone(), |rest| format!("//{rest}"));
         let source = allocator.alloc_str(&format!("{}{text}", if is_strict { STRICT_PREFIX } else { "" }));
-        let parsed = parse::parse(allocator, "eval", source, Some(SourceType::Script));
-        if is_direct && let Some(word) = self.depends_on_context(&text, parsed.is_ok()) {
-            return self.out.error(
-                self.file,
-                call.span,
-                format!("`{word}` is not supported in the text of this `eval`"),
-            );
-        }
+        let parsed = parse::parse_eval(allocator, source);
         let earlier_errors = self.out.errors.len();
         let function = parsed.and_then(|parsed| {
             let (file, caller) = (self.out.add_file("eval", source), self.at);
@@ -67,22 +67,37 @@ impl<'a> Collector<'_, 'a> {
                 Err(self.out.errors.split_off(earlier_errors))
             }
         });
+        self.all.makers.insert(node(call), Maker::Eval);
         self.all.compiled_texts.insert(node(call), function.map_err(|errors| errors[0].reason()));
     }
 
-    /// The parser sees the text alone, so it misjudges what is allowed only in some places.
-    fn depends_on_context(&mut self, text: &str, is_valid: bool) -> Option<&'static str> {
+    /// The parser sees the text of an `eval` alone, so what is allowed only in some places is checked here.
+    pub(super) fn check_place(&mut self, word: Placed, span: Span) {
         let receiver = self.all.receiver(self.at.scope);
         let owner = &self.all.functions[self.all.scopes[receiver.scope].function];
         let is_initializer = owner.scope != receiver.scope;
-        let in_function = is_initializer || !matches!(owner.code, Code::TopLevel(_) | Code::Eval { .. });
-        let doubts = [
-            ("super", !is_valid && receiver.home.is_some()),
-            ("new.target", !is_valid && in_function),
-            ("#", !is_valid && !self.privates.is_empty()),
-            ("arguments", is_valid && is_initializer),
-        ];
-        doubts.into_iter().find(|&(word, is_doubtful)| is_doubtful && text.contains(word)).map(|doubt| doubt.0)
+        let fault = match word {
+            Placed::SuperProperty if receiver.home.is_none() => "'super' keyword unexpected here",
+            Placed::SuperCall if receiver.this.is_none_or(|it| self.all.vars[it].kind != VarKind::LateThis) => {
+                "'super' keyword unexpected here"
+            }
+            Placed::NewTarget if !is_initializer && matches!(owner.code, Code::TopLevel(_) | Code::Eval { .. }) => {
+                // CommonJS is the body of a function.
+                if self
+                    .all
+                    .declared(owner.scope, "module")
+                    .is_some_and(|it| self.all.vars[it].kind == VarKind::Parameter)
+                {
+                    return;
+                }
+                "new.target expression is not allowed here"
+            }
+            Placed::Arguments if is_initializer => {
+                "'arguments' is not allowed in class field initializer or static initialization block"
+            }
+            _ => return,
+        };
+        self.out.error(self.file, span, format!("SyntaxError: {fault}"));
     }
 
     /// Runs once all declarations are known. A text comes after those inside it.

@@ -7,10 +7,12 @@
 mod class;
 mod collect;
 mod eval;
+mod maker;
 mod resolve;
 mod visit;
 
 pub use collect::RequestKind;
+pub use maker::Maker;
 
 use aotc_ir::high::Type;
 use cranelift_entity::{PrimaryMap, entity_impl};
@@ -280,10 +282,12 @@ pub enum EvalTarget {
     Nowhere,
 }
 
-/// A call of something named `Function` whose arguments are all constant text.
-pub struct FunctionText<'a> {
+/// A call of what seems to be `Function` or its like, whose arguments are all constant text.
+pub struct FunctionText {
     pub node: Node,
-    pub arguments: Vec<&'a str>,
+    pub arguments: Vec<String>,
+    pub is_async: bool,
+    pub is_generator: bool,
     /// The scope of the script that has the call.
     pub globals: Option<ScopeId>,
 }
@@ -308,10 +312,12 @@ pub struct Scopes<'a> {
     pub hints: FxHashMap<(u32, u32), Type>,
     /// What each call of `eval` or `Function` with constant text compiles to, or its syntax error.
     pub compiled_texts: FxHashMap<Node, Result<FunctionId, String>>,
+    /// What the callee must be for that to hold.
+    pub makers: FxHashMap<Node, Maker>,
     pub eval_targets: FxHashMap<VarId, EvalTarget>,
     /// The `var`s that nothing declares but a function in a block.
     copied_only: FxHashSet<VarId>,
-    pub function_texts: Vec<FunctionText<'a>>,
+    pub function_texts: Vec<FunctionText>,
     references: Vec<Reference<'a>>,
 }
 

@@ -1,7 +1,10 @@
 //! What each kind of node means for the collector.
 
 use super::collect::{Collector, RequestKind};
+use super::eval::Placed;
 use super::{Access, Code, DEFAULT_EXPORT, VarKind, node};
+use crate::call_target::is_call_target;
+use crate::literal::text_of;
 use oxc::ast::ast::{self, Expression, Statement};
 use oxc::ast_visit::{Visit, walk};
 use oxc::semantic::ScopeFlags;
@@ -33,6 +36,11 @@ impl<'a> Visit<'a> for Collector<'_, 'a> {
         match it {
             ast::SimpleAssignmentTarget::AssignmentTargetIdentifier(it) => return self.identifier(it, Access::Write),
             ast::SimpleAssignmentTarget::StaticMemberExpression(it)
+                if is_call_target(it) && self.all.scopes[self.at.scope].is_strict =>
+            {
+                self.out.error(self.file, it.span, "SyntaxError: Cannot assign to this expression");
+            }
+            ast::SimpleAssignmentTarget::StaticMemberExpression(it)
                 if matches!(it.object, Expression::ThisExpression(_)) =>
             {
                 self.receiver_of(self.at.scope).assigned.push(it.property.name.to_string());
@@ -55,11 +63,13 @@ impl<'a> Visit<'a> for Collector<'_, 'a> {
         self.refer_to_receiver("this", |receiver| &mut receiver.this);
     }
 
-    fn visit_new_target(&mut self, _: &ast::NewTarget) {
+    fn visit_new_target(&mut self, it: &ast::NewTarget) {
+        self.check_place(Placed::NewTarget, it.span);
         self.refer_to_receiver("new.target", |receiver| &mut receiver.new_target);
     }
 
-    fn visit_super(&mut self, _: &ast::Super) {
+    fn visit_super(&mut self, it: &ast::Super) {
+        self.check_place(Placed::SuperProperty, it.span);
         self.refer_to_receiver("this", |receiver| &mut receiver.this);
         if let Some(home) = self.receiver_of(self.at.scope).home {
             self.refer_to(home);
@@ -72,6 +82,7 @@ impl<'a> Visit<'a> for Collector<'_, 'a> {
 
     fn visit_call_expression(&mut self, it: &ast::CallExpression<'a>) {
         if it.callee.is_super() {
+            self.check_place(Placed::SuperCall, it.span);
             self.super_call();
         } else {
             self.visit_reference(&it.callee);
@@ -101,7 +112,14 @@ impl<'a> Visit<'a> for Collector<'_, 'a> {
 
     fn visit_import_expression(&mut self, it: &ast::ImportExpression<'a>) {
         self.request(RequestKind::Import, node(it), &it.source);
+        self.has_computed_import |= text_of(&it.source).is_none();
         walk::walk_import_expression(self, it);
+    }
+
+    fn visit_string_literal(&mut self, it: &ast::StringLiteral<'a>) {
+        if it.value.starts_with("./") || it.value.starts_with("../") {
+            self.paths.push(it.value.as_str());
+        }
     }
 
     fn visit_await_expression(&mut self, it: &ast::AwaitExpression<'a>) {

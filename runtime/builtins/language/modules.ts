@@ -78,13 +78,38 @@ function importModule(module: ModuleRecord, namespace: JsObject): JsObject {
   return result;
 }
 
-function importUnknownModule(specifier: unknown): JsObject {
-  const result = newPromise(PromisePrototype);
+/** Checks the operands of `import()`. Gives the name as text, or else the promise of the call. */
+function importedName(specifier: unknown, options?: unknown): string | JsObject {
   try {
-    rejectPromise(result, makeModuleError(unknownModuleMessage(specifier), "ERR_MODULE_NOT_FOUND"));
+    const name = `${specifier}`;
+    if (options === undefined) return name;
+    if (!$isObject(options)) throwTypeError("The second argument of import() must be an object");
+    const attributes = options.with;
+    if (attributes === undefined) return name;
+    if (!$isObject(attributes)) throwTypeError("The 'options.with' must be an object");
+    const entries = enumerableOwnProperties(attributes, true) as unknown[][];
+    for (let i = 0; i < entries.length; i++) {
+      if (entries[i][0] !== "type" || entries[i][1] !== "json") {
+        throwTypeError('The only import attribute that is supported is type: "json"');
+      }
+    }
+    return name;
   } catch (error) {
-    rejectPromise(result, error);
+    return failedImport(error);
   }
+}
+
+function importUnknownModule(name: string): JsObject {
+  return failedImport(makeModuleError(unknownModuleMessage(name), "ERR_MODULE_NOT_FOUND"));
+}
+
+function importFaultyModule(message: string): JsObject {
+  return failedImport(makeSyntaxError(message));
+}
+
+function failedImport(error: unknown): JsObject {
+  const result = newPromise(PromisePrototype);
+  rejectPromise(result, error);
   return result;
 }
 

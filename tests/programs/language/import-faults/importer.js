@@ -1,0 +1,2 @@
+import "./second.js";
+import "./unparsed.js";

@@ -1,0 +1,2 @@
+import { absent } from "./first.js";
+console.log("never", absent);
