@@ -57,14 +57,20 @@ impl<'t> Case<'t> {
         Ok(modes.iter().map(case).collect())
     }
 
-    /// The harness and the test as one script, if the test allows that.
-    pub fn as_one_script(&self) -> Option<String> {
-        let pieces = self.harness.iter().chain([&self.main]).map(|part| part.text.as_str());
+    /// The text of an ordinary entry that lies beside the test and runs it, if there can be one.
+    pub fn as_entry(&self) -> Option<String> {
+        if self.main.source_type == SourceType::Module {
+            let name = self.main.path.file_name()?.to_string_lossy();
+            return (self.main.text == self.test.text).then(|| format!("import {:?};", format!("./{name}")));
+        }
         // A directive of the test's own would lose its meaning behind the harness.
-        let has_directive =
-            self.test.text.lines().any(|line| line.get(1..).is_some_and(|it| it.starts_with("use strict")));
-        (self.main.source_type == SourceType::Script && (self.is_strict || !has_directive))
-            .then(|| directive(self.is_strict).to_owned() + &pieces.collect::<Vec<_>>().join("\n"))
+        let is_directive = |line: &str| line.get(1..).is_some_and(|it| it.starts_with("use strict"));
+        (self.is_strict || !self.test.text.lines().any(is_directive))
+            .then(|| [directive(self.is_strict), &self.harness_text(), &self.main.text].concat())
+    }
+
+    pub fn harness_text(&self) -> String {
+        self.harness.iter().flat_map(|part| [part.text.as_str(), "\n"]).collect()
     }
 
     /// The verdict, if it can be given without running anything.

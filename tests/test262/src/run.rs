@@ -86,15 +86,22 @@ impl Runner<'_> {
 
     /// As an ordinary program where that is possible, so that the compiler knows all that it would of a user's.
     pub fn alone(&self, case: &Case) -> Verdict {
-        let Some(script) = case.as_one_script() else { return self.together(std::slice::from_ref(case)).remove(0) };
+        let Some(mut entry) = case.as_entry() else { return self.together(std::slice::from_ref(case)).remove(0) };
         if let Some(verdict) = case.judge_source() {
             return verdict;
         }
-        // It lies beside the test, so that its imports are found.
-        let folder = case.main.path.parent().unwrap_or(&self.suite.root);
-        let file = tempfile::NamedTempFile::new_in(folder).map_err(|error| error.to_string())?;
-        std::fs::write(&file, format!("{script}\n;console.log({END:?});\n")).map_err(|error| error.to_string())?;
-        let program = Runnable::build(file.path(), &self.options(), &how("")).map_err(|error| refusal(&error))?;
+        let write = |text: String| {
+            let file = tempfile::Builder::new().tempfile_in(case.main.path.parent().unwrap_or(&self.suite.root));
+            file.and_then(|file| std::fs::write(&file, text).map(|()| file)).map_err(|error| error.to_string())
+        };
+        // An indirect `eval` is how a module declares globals.
+        let harness = write(format!("(0, eval)({:?});", case.harness_text()))?;
+        if case.main.source_type == SourceType::Module {
+            entry.insert_str(0, &format!("import {:?};", harness.path()));
+        }
+        let entry = write(format!("{entry}\n;console.log({END:?});\n"))?;
+        let options = Options { source_type: Some(case.main.source_type), ..self.options() };
+        let program = Runnable::build(entry.path(), &options, &how("")).map_err(|error| refusal(&error))?;
         judge(case, &program, "", END)
     }
 }
