@@ -169,7 +169,11 @@ impl Program {
             Op::CheckInherited(..) | Op::CheckBuiltin(..) | Op::CheckAddable(_) => GUARD.reading(Regions::WATCHED),
             // The key may be an array's `length`, or inherited.
             Op::TryGet(key) => GUARD.reading(Regions::field(key) | Regions::WATCHED | Regions::ELEMENTS),
-            Op::TryGetKeyed => Effects { allocates: true, ..GUARD }.reading(keyed() | Regions::WATCHED),
+            // A character or a BigInt may have to be made, and so may a key's text.
+            Op::TryGetKeyed => {
+                let allocates = body[node.args[0]].ty != Type::ARRAY || !body[node.args[1]].ty.is(Type::INT);
+                Effects { allocates, ..GUARD }.reading(keyed() | Regions::WATCHED)
+            }
             // These exit for a watched object, and are never made for `length` or `prototype`.
             Op::TrySet(key) | Op::TryDefine(key) => {
                 Effects { allocates: true, ..GUARD }.writing(Regions::field(key) | Regions::SHAPES)

@@ -218,13 +218,7 @@ impl Emitter<'_> {
                 // Any other tag reads as NaN, which is no integer.
                 let from_double = |out: &mut Self| {
                     let double = out.unary(U::F64ReinterpretI64, x.value);
-                    if ty != Type::INT32 {
-                        return out.checked_integer(Rep::Double.holding(double, Type::DOUBLE), ty, fail).value;
-                    }
-                    let exact = out.kernel("exact_int32", &[double]);
-                    let failed = out.with(B::I64LtS, exact, 0u64);
-                    out.leave_if(failed, fail);
-                    out.payload(exact)
+                    out.checked_integer(Rep::Double.holding(double, Type::DOUBLE), ty, fail).value
                 };
                 rep.holding(self.usually(is_int, rep.machine_type(), from_int, from_double), ty)
             }

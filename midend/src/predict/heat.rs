@@ -1,15 +1,14 @@
 //! Estimates which functions may run many times: those that a loop, a recursion or unseen code calls.
 
 use super::Prediction;
-use super::guess::{ContextId, Thing};
-use super::heap::Things;
+use super::guess::ContextId;
 use crate::context::Cx;
 use aotc_ir::high::FuncId;
 use aotc_ir::{Cfg, Value};
 use cranelift_entity::{EntitySet, SecondaryMap};
 use rustc_hash::FxHashSet;
 
-pub fn hot_functions(cx: &Cx, prediction: &Prediction, things: &Things) -> EntitySet<FuncId> {
+pub fn hot_functions(cx: &Cx, prediction: &Prediction) -> EntitySet<FuncId> {
     let mut in_loops = FxHashSet::<(FuncId, Value)>::default();
     for &id in prediction.funcs.keys() {
         let body = &cx.generic(id).body;
@@ -28,11 +27,7 @@ pub fn hot_functions(cx: &Cx, prediction: &Prediction, things: &Things) -> Entit
             pending.extend(targets);
         }
     }
-    for thing in &things.escaped {
-        if let Thing::Function(id) = thing {
-            pending.extend(prediction.funcs.get(id).into_iter().flatten());
-        }
-    }
+    pending.extend(prediction.escaped.iter().filter_map(|id| prediction.funcs.get(&id)).flatten());
     pending.extend(recursive(prediction, &callees));
     let (mut seen, mut hot) = (EntitySet::new(), EntitySet::new());
     while let Some(context) = pending.pop() {

@@ -56,6 +56,8 @@ pub struct Prediction {
     kinds: FxHashMap<aotc_ir::high::CellId, u8>,
     /// The functions that may run many times.
     pub hot: EntitySet<FuncId>,
+    /// The functions that unseen code may call.
+    pub escaped: EntitySet<FuncId>,
 }
 
 /// Also makes the layouts that constructors lead to, and sizes their instances.
@@ -63,7 +65,8 @@ pub fn predict(cx: &mut Cx) -> Prediction {
     let mut solver = solver::Solver::new(cx);
     solver.solve();
     let (mut prediction, things) = solver.finish();
-    prediction.hot = heat::hot_functions(cx, &prediction, &things);
+    prediction.escaped.extend(things.escaped.iter().filter_map(|&thing| code_of(cx, thing)));
+    prediction.hot = heat::hot_functions(cx, &prediction);
     shapes::assign(cx, &mut prediction, &things);
     prediction
 }
@@ -81,10 +84,42 @@ impl Prediction {
         view.iter().any(|&context| self.contexts[context].reached.contains(block))
     }
 
+    fn callee_contexts<'a>(&'a self, view: &'a [ContextId], call: Value) -> impl Iterator<Item = ContextId> + 'a {
+        view.iter().filter_map(move |&context| self.callees.get(&(context, call))).flatten().copied()
+    }
+
+    /// The functions that an instruction runs, apart from opaque built-ins.
+    pub fn callees_of(&self, view: &[ContextId], call: Value) -> Vec<FuncId> {
+        let mut found: Vec<FuncId> = self.callee_contexts(view, call).map(|context| self.contexts[context].func).collect();
+        found.sort_unstable();
+        found.dedup();
+        found
+    }
+
+    /// The contexts of the program's functions that an instruction runs, directly or through built-ins.
+    fn program_contexts(&self, cx: &Cx, mut pending: Vec<ContextId>) -> Vec<ContextId> {
+        let mut found = Vec::new();
+        while let Some(context) = pending.pop() {
+            let func = cx.generic(self.contexts[context].func);
+            if func.is_builtin {
+                let calls = func.body.blocks.values().flat_map(|block| &block.insts);
+                pending.extend(calls.filter_map(|&inst| self.callees.get(&(context, inst))).flatten());
+            } else {
+                found.push(context);
+            }
+        }
+        found
+    }
+
+    /// Those functions, leaving out what is reached through the direct callees in `except`.
+    pub fn program_callees(&self, cx: &Cx, view: &[ContextId], call: Value, except: &[FuncId]) -> Vec<FuncId> {
+        let direct = self.callee_contexts(view, call).filter(|&context| !except.contains(&self.contexts[context].func));
+        self.program_contexts(cx, direct.collect()).into_iter().map(|context| self.contexts[context].func).collect()
+    }
+
     /// The contexts in which a call runs a function.
     pub fn callee_view(&self, view: &[ContextId], call: Value, callee: FuncId) -> View {
-        let all = view.iter().filter_map(|&context| self.callees.get(&(context, call))).flatten().copied();
-        let mut found: View = all.filter(|&context| self.contexts[context].func == callee).collect();
+        let mut found: View = self.callee_contexts(view, call).filter(|&context| self.contexts[context].func == callee).collect();
         found.sort_unstable();
         found.dedup();
         found

@@ -63,13 +63,9 @@ impl Construction<'_> {
     fn targets(&self, view: &View, call: Value) -> Vec<(FuncId, View)> {
         let contexts = &self.prediction.contexts;
         let mut found: Vec<(FuncId, View)> = Vec::new();
-        let mut pending: Vec<_> = view.iter().filter_map(|&context| self.prediction.callees.get(&(context, call))).flatten().collect();
-        while let Some(&context) = pending.pop() {
+        for context in self.prediction.program_contexts(self.cx, self.prediction.callee_contexts(view, call).collect()) {
             let (id, func) = (contexts[context].func, self.cx.generic(contexts[context].func));
-            if func.is_builtin {
-                let calls = func.body.blocks.values().flat_map(|block| &block.insts);
-                pending.extend(calls.filter_map(|&inst| self.prediction.callees.get(&(context, inst))).flatten());
-            } else if func.kind != FuncKind::Routine {
+            if func.kind != FuncKind::Routine {
                 let this = self.prediction.guess(&[context], func.params()[Func::THIS]);
                 if func.kind != FuncKind::SelfConstructor && !this.things.contains(&self.instance) {
                     continue;

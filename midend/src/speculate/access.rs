@@ -187,7 +187,8 @@ impl Specialiser<'_> {
             None if receiver.only_things()?.iter().all(is_literal) && key.things.is_empty() => self.arg(1),
             None => return None,
         };
-        Some(self.guard(Op::TryGetKeyed, &[self.arg(0), index]))
+        let object = if Self::is_array(&receiver) { self.guard(Op::CheckType(Type::ARRAY), &[self.arg(0)]) } else { self.arg(0) };
+        Some(self.guard(Op::TryGetKeyed, &[object, index]))
     }
 
     pub fn set_keyed(&mut self) -> Option<Value> {

@@ -1,18 +1,19 @@
 //! Replaces calls by copies of their likely callees, which are then specialised in their turn.
 
 use super::specialise::{Frame, Specialiser, Work};
+use super::weight::LIGHT;
 use crate::passes::splice::{self, Continuation};
 use crate::predict::guess::{self, Guess};
 use crate::predict::{View, code_of};
 use aotc_ir::high::{Constant, FuncId, FuncKind, Key, Op};
 use aotc_ir::{Cfg, Edge, Terminator, Value};
 
-/// A callee this small costs no more than the call did.
-const TINY: usize = 14;
-/// The largest callees outside and inside loops, in instructions that are likely to run.
-const MAX_SIZE: [usize; 2] = [50, 130];
-/// How much one function may grow in all, tiny callees aside.
-const MAX_GROWTH: usize = 900;
+/// The heaviest callee that is inlined in a loop. Elsewhere it is [`LIGHT`].
+const HEAVY: usize = 160;
+/// How much weight one function may gain outside loops, and in all.
+const MAX_GROWTH: [usize; 2] = [300, 700];
+/// A callee this light is no more code than a call of it.
+const TINY: usize = 12;
 const MAX_DEPTH: usize = 10;
 /// How many callees of one call are tested for in turn.
 const MAX_TARGETS: usize = 3;
@@ -31,21 +32,19 @@ impl Specialiser<'_> {
         let view = prediction.callee_view(&self.frames[frame].view, original, code);
         let chain: Vec<&Frame> = std::iter::successors(Some(&self.frames[frame]), |f| f.caller.map(|c| &self.frames[c])).collect();
         let is_recursive = !func.is_builtin && chain.iter().any(|outer| outer.func == code);
-        if view.is_empty() || is_recursive || chain.len() > MAX_DEPTH || func.runs_once || !self.sources.is_small_enough(code) {
+        if is_recursive || chain.len() > MAX_DEPTH {
             return None;
         }
-        let mut size = 0;
-        for (block, data) in &func.body.blocks {
-            let ops = data.insts.iter().map(|&inst| func.body[inst].op);
-            if ops.clone().any(|op| op == Op::Suspend) {
-                return None;
-            }
-            if !data.cold && prediction.reaches(&view, block) {
-                size += ops.filter(|op| !matches!(op, Op::Const(_) | Op::Assume(_))).count();
-            }
-        }
-        let has_room = self.growth + size <= MAX_GROWTH * if size <= TINY || func.is_builtin { 3 } else { 1 };
-        (has_room && size <= MAX_SIZE[usize::from(self.at.loop_depth > 0)]).then_some(Target { code, view, size })
+        let is_in_loop = self.at.loop_depth > 0;
+        let weight = self.sources.weight(code, &view, if is_in_loop || func.is_builtin { HEAVY } else { LIGHT })?;
+        // The weight of what is inlined into a light callee has been counted with it.
+        let size = if self.frames[frame].is_paid_for && weight <= LIGHT { 0 } else { weight };
+        let has_room = size <= TINY || self.growth + size <= MAX_GROWTH[usize::from(is_in_loop)];
+        // A call is little beside a loop, unless the loop calls a closure that it was given.
+        let is_given_closure = (0..self.body[self.inst].args.len()).skip(2).any(|index| {
+            self.guess_arg(index).things.iter().any(|&thing| code_of(self.cx, thing).is_some())
+        });
+        (has_room && (is_given_closure || func.is_builtin || !self.sources.has_loop(code))).then_some(Target { code, view, size })
     }
 
     /// The state in which the current instruction's frame waits for its result. It comes just before it.
@@ -91,7 +90,7 @@ impl Specialiser<'_> {
             }
         }
         self.growth += target.size;
-        self.frames.push(Frame { func: target.code, view: target.view, caller: Some(self.at.frame) });
+        self.frames.push(Frame { func: target.code, view: target.view, caller: Some(self.at.frame), is_paid_for: true });
     }
 
     /// Starts the replacing of the current instruction by several ways to its result.
@@ -140,6 +139,8 @@ impl Specialiser<'_> {
         }
         let (original, next) = (self.body[self.inst].clone(), self.continuation(handler));
         let is_sure = self.only_code(&callee).is_some();
+        let inlined: Vec<FuncId> = targets.iter().map(|target| target.code).collect();
+        self.note_callees(&inlined);
         for target in targets {
             let code = target.code;
             if is_sure {

@@ -9,6 +9,7 @@ mod inline;
 mod numbers;
 mod specialise;
 pub mod states;
+mod weight;
 
 use crate::context::Cx;
 use crate::pipeline;
@@ -16,7 +17,7 @@ use crate::predict::{self, Prediction};
 use crate::resume::Point;
 use aotc_ir::Cfg;
 use aotc_ir::high::{Func, FuncId, Op};
-use cranelift_entity::EntityRef;
+use cranelift_entity::{EntityRef, EntitySet};
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::OnceLock;
@@ -47,14 +48,16 @@ impl Sources<'_> {
         self.with_states[id.index()].get_or_init(|| states::with_states(self.cx, id, has_getter))
     }
 
-    pub fn is_small_enough(&self, id: FuncId) -> bool {
+    /// The fast body, unless the function is too large, and what that leaves to be called.
+    fn optimise(&self, id: FuncId) -> (Option<Func>, Vec<FuncId>) {
         let body = &self.cx.generic(id).body;
-        body.size() <= MAX_INSTRUCTIONS.min(Point::MAX_INDEX) && body.blocks.len() <= Point::MAX_BLOCKS
-    }
-
-    fn is_worthwhile(&self, id: FuncId) -> bool {
-        let func = self.cx.generic(id);
-        !func.is_builtin && self.is_small_enough(id) && (self.prediction.hot.contains(id) || !Cfg::new(&func.body).loops.is_empty())
+        if body.size() > MAX_INSTRUCTIONS.min(Point::MAX_INDEX) || body.blocks.len() > Point::MAX_BLOCKS {
+            let callees = |call| self.prediction.program_callees(self.cx, &self.prediction.funcs[&id], call, &[]);
+            return (None, body.nodes.keys().flat_map(callees).collect());
+        }
+        let (mut func, callees) = specialise::run(self, id);
+        pipeline::run(self.cx, id, &mut func, pipeline::FAST);
+        (Some(func), callees)
     }
 }
 
@@ -66,13 +69,30 @@ pub fn fast_bodies(cx: &mut Cx) -> FastBodies {
     let prediction = predict::predict(cx);
     let cx = &*cx;
     let sources = Sources { cx, prediction: &prediction, with_states: cx.program.funcs.keys().map(|_| OnceLock::new()).collect() };
-    let chosen: Vec<FuncId> = prediction.funcs.keys().copied().filter(|&id| sources.is_worthwhile(id)).collect();
-    let optimise = |&id: &FuncId| {
-        let mut func = specialise::run(&sources, id);
-        pipeline::run(cx, id, &mut func, pipeline::FAST);
-        (id, func)
-    };
-    fast.bodies = chosen.par_iter().map(optimise).collect();
+    // A hot function that is inlined at all its calls needs no fast body of its own.
+    let own = prediction.funcs.keys().copied().filter(|&id| !cx.program.funcs[id].is_builtin);
+    let (hot, cold): (Vec<FuncId>, Vec<FuncId>) = own.partition(|&id| prediction.hot.contains(id));
+    let mut wave: Vec<FuncId> = hot.into_iter().filter(|&id| prediction.escaped.contains(id)).collect();
+    for id in cold {
+        let callees = |call| prediction.program_callees(cx, &prediction.funcs[&id], call, &[]);
+        let cfg = Cfg::new(&cx.generic(id).body);
+        let straight = cfg.order.iter().filter(|&&block| cfg.loop_depth(block) == 0);
+        let called = straight.flat_map(|&block| &cx.generic(id).body[block].insts).flat_map(|&call| callees(call));
+        wave.extend(called.filter(|&callee| prediction.hot.contains(callee)).chain((!cfg.loops.is_empty()).then_some(id)));
+    }
+    let mut seen = EntitySet::new();
+    loop {
+        wave.retain(|&id| seen.insert(id));
+        if wave.is_empty() {
+            break;
+        }
+        let results: Vec<_> = wave.par_iter().map(|&id| (id, sources.optimise(id))).collect();
+        wave.clear();
+        for (id, (func, callees)) in results {
+            fast.bodies.extend(func.map(|func| (id, func)));
+            wave.extend(callees.into_iter().filter(|&callee| prediction.hot.contains(callee)));
+        }
+    }
     for func in fast.bodies.values() {
         for &inst in func.body.blocks.values().flat_map(|block| &block.insts) {
             if let Op::State(owner, point) = func.body[inst].op {

@@ -15,6 +15,8 @@ pub struct Frame {
     pub func: FuncId,
     pub view: View,
     pub caller: Option<usize>,
+    /// Whether its light callees were part of its weight.
+    pub is_paid_for: bool,
 }
 
 /// A block that is still to be specialised.
@@ -42,9 +44,12 @@ pub struct Specialiser<'a> {
     pub aliases: Aliases,
     /// How many instructions have been inlined.
     pub growth: usize,
+    /// The functions that the fast body is still likely to call.
+    pub callees: Vec<FuncId>,
 }
 
-pub fn run(sources: &Sources, id: FuncId) -> Func {
+/// Also gives the functions that the result is still likely to call.
+pub fn run(sources: &Sources, id: FuncId) -> (Func, Vec<FuncId>) {
     let (cx, prediction) = (sources.cx, sources.prediction);
     let mut func = sources.with_states(id).clone();
     let entry = Work { block: Block::ENTRY, frame: 0, loop_depth: 0 };
@@ -53,7 +58,7 @@ pub fn run(sources: &Sources, id: FuncId) -> Func {
         cx,
         sources,
         body: std::mem::take(&mut func.body),
-        frames: vec![Frame { func: id, view: prediction.funcs[&id].clone(), caller: None }],
+        frames: vec![Frame { func: id, view: prediction.funcs[&id].clone(), caller: None, is_paid_for: false }],
         copied_from: SecondaryMap::new(),
         pending: Default::default(),
         at: entry,
@@ -61,6 +66,7 @@ pub fn run(sources: &Sources, id: FuncId) -> Func {
         no_state,
         aliases: Aliases::default(),
         growth: 0,
+        callees: Vec::new(),
     };
     for value in cx.generic(id).body.nodes.keys() {
         specialiser.copied_from[value] = Some((0, value));
@@ -82,7 +88,7 @@ pub fn run(sources: &Sources, id: FuncId) -> Func {
     infer::run(&mut func, cx);
     super::numbers::keep_wide_integers(&mut func, cx);
     super::states::assign(&mut func, cx);
-    func
+    (func, specialiser.callees)
 }
 
 impl Specialiser<'_> {
@@ -133,6 +139,14 @@ impl Specialiser<'_> {
 
     pub fn keep(&mut self) {
         self.body[self.at.block].insts.push(self.inst);
+        self.note_callees(&[]);
+    }
+
+    /// Notes what the current instruction may call, apart from what has been inlined there.
+    pub fn note_callees(&mut self, inlined: &[FuncId]) {
+        if let Some((frame, original)) = self.copied_from[self.inst] {
+            self.callees.extend(self.sources.prediction.program_callees(self.cx, &self.frames[frame].view, original, inlined));
+        }
     }
 
     fn terminator(&mut self, mut term: Terminator) {

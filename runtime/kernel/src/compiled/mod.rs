@@ -22,10 +22,3 @@ pub extern "C" fn is_truthy(value: Value) -> bool {
         value.address() != 0
     }
 }
-
-/// The 32 bits of a double that is an int32, or else a negative number.
-#[unsafe(no_mangle)]
-pub extern "C" fn exact_int32(number: f64) -> i64 {
-    let int = number as i32;
-    if f64::from(int).to_bits() == number.to_bits() { i64::from(int as u32) } else { -1 }
-}
