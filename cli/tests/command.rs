@@ -148,6 +148,22 @@ fn stats_end_standard_error() {
 }
 
 #[test]
+fn both_targets_count_the_same_allocation() {
+    // The first ends before any collection, and the second has many.
+    for count in [1_000, 1_000_000] {
+        let source = format!("let kept; for (let i = 0; i < {count}; i++) kept = [i, kept?.[0]]; console.log(kept[0]);");
+        let folder = Folder::with(&[("main.js", &source)]);
+        let [wasm, native] = ["", " --target x86_64"].map(|target| {
+            let ran = folder.aotc(&format!("run main.js -O0{target} --stats"));
+            let stats: serde_json::Value = serde_json::from_str(&ran.stderr).unwrap();
+            ["allocated_bytes", "collections"].map(|name| stats[name].as_u64().unwrap())
+        });
+        assert_eq!(wasm, native);
+        assert!(wasm[0] > 16 * count, "{wasm:?}");
+    }
+}
+
+#[test]
 fn emits_each_text_form() {
     let folder = Folder::with(&[("main.js", "function greet() { console.log('hi'); } greet();")]);
     for form in ["high-ir", "low-ir", "wat", "asm"] {

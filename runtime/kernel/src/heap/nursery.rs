@@ -50,19 +50,18 @@ pub fn eden_bytes() -> u32 {
     if top.wrapping_sub(eden()) <= vm::NURSERY_BYTES - 2 * SURVIVOR_BYTES { top - eden() } else { 0 }
 }
 
-pub fn allocated_bytes() -> u64 {
-    read::<u64>(vm::ALLOCATED_BYTES) + u64::from(eden_bytes())
-}
-
 #[inline(always)]
 pub fn count_allocation(bytes: u32) {
     write(vm::ALLOCATED_BYTES, read::<u64>(vm::ALLOCATED_BYTES) + u64::from(bytes));
 }
 
+/// Adds the eden to the counter, when nothing more will be allocated in it.
+pub fn count_eden() {
+    count_allocation(eden_bytes());
+}
+
 pub fn empty_eden() {
-    if link::print_stats() {
-        count_allocation(eden_bytes());
-    }
+    count_eden();
     write_u32(vm::ALLOCATION_TOP, eden());
     write_u32(vm::ALLOCATION_LIMIT, start() + vm::NURSERY_BYTES - SLACK_BYTES);
     if link::stress_collector() {
@@ -110,9 +109,7 @@ pub fn allocate_pinned(bytes: u32) -> u32 {
     if bytes > space::MAX_BYTES {
         space::out_of_memory();
     }
-    if link::print_stats() {
-        count_allocation(bytes);
-    }
+    count_allocation(bytes);
     space::take_cell(space::whole_words(bytes))
 }
 

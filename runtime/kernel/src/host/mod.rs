@@ -5,6 +5,8 @@ mod linux;
 mod output;
 mod wasi;
 
+use alloc::vec::Vec;
+
 use aotc_layout::vm;
 pub use output::write;
 
@@ -61,6 +63,17 @@ pub extern "C" fn read_byte() -> i32 {
     if read(0, &mut byte) == Some(1) { byte[0].into() } else { -1 }
 }
 
+/// The value of an environment variable.
+pub fn variable(name: &str) -> Option<Vec<u8>> {
+    let all = system!(environment())?;
+    all.split(|&byte| byte == 0).find_map(|entry| Some(entry.strip_prefix(name.as_bytes())?.strip_prefix(b"=")?.to_vec()))
+}
+
+/// The contents of a small file. There are none on WASI.
+pub fn read_file(path: &str) -> Option<Vec<u8>> {
+    if link::is_wasi() { None } else { linux::read_file(path) }
+}
+
 pub fn random(buffer: &mut [u8]) {
     if !system!(random(buffer)) {
         fail("the host gave no random bytes");
@@ -86,8 +99,9 @@ pub extern "C" fn monotonic() -> f64 {
 
 #[unsafe(export_name = "host_exit")]
 pub extern "C" fn exit(status: i32) -> ! {
+    heap::count_eden();
     if link::print_stats() {
-        write_counter("{\"allocated_bytes\":", heap::allocated_bytes());
+        write_counter("{\"allocated_bytes\":", heap::read(vm::ALLOCATED_BYTES));
         write_counter(",\"collections\":", heap::collections());
         write_counter(",\"side_exits\":", heap::read(vm::SIDE_EXITS));
         write(STANDARD_ERROR, b"}\n");
