@@ -101,8 +101,10 @@ $define(BigIntConstructor, {
 
 $define(BigIntPrototype, {
   /** The host's one locale is American English. */
-  toLocaleString(): string {
-    return bigint_group_digits(bigIntToString(thisBigIntValue(this, "toLocaleString"), 10));
+  toLocaleString(locale?: unknown, options?: unknown): string {
+    const value = thisBigIntValue(this, "toLocaleString");
+    requireDefaultLocale(locale, options, "BigInt.prototype.toLocaleString");
+    return bigint_group_digits(bigIntToString(value, 10));
   },
   toString(radix?: unknown): string {
     const value = thisBigIntValue(this, "toString");

@@ -28,16 +28,19 @@ $define(DatePrototype, {
   },
   toUTCString: dateToUtcStringFunction,
   toGMTString: dateToUtcStringFunction,
-  toLocaleString(): string {
+  toLocaleString(locale?: unknown, options?: unknown): string {
     const time = utcToLocal(thisDate(this).$dateTime);
+    requireDefaultLocale(locale, options, "Date.prototype.toLocaleString");
     return time === time ? `${localeCalendarText(time)}, ${localeClockText(time)}` : "Invalid Date";
   },
-  toLocaleDateString(): string {
+  toLocaleDateString(locale?: unknown, options?: unknown): string {
     const time = utcToLocal(thisDate(this).$dateTime);
+    requireDefaultLocale(locale, options, "Date.prototype.toLocaleDateString");
     return time === time ? localeCalendarText(time) : "Invalid Date";
   },
-  toLocaleTimeString(): string {
+  toLocaleTimeString(locale?: unknown, options?: unknown): string {
     const time = utcToLocal(thisDate(this).$dateTime);
+    requireDefaultLocale(locale, options, "Date.prototype.toLocaleTimeString");
     return time === time ? localeClockText(time) : "Invalid Date";
   },
 });

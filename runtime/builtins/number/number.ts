@@ -92,8 +92,9 @@ $define(NumberPrototype, {
     return thisNumberValue(this, "valueOf");
   },
   /** The host's one locale is American English. */
-  toLocaleString(): string {
+  toLocaleString(locale?: unknown, options?: unknown): string {
     const value = thisNumberValue(this, "toLocaleString");
+    requireDefaultLocale(locale, options, "Number.prototype.toLocaleString");
     if (numberIsFinite(value)) return number_to_grouped(value);
     return value > 0 ? "∞" : value < 0 ? "-∞" : "NaN";
   },

@@ -54,20 +54,20 @@ $define(StringPrototype, {
 
   toLocaleLowerCase(locale?: unknown): string {
     const text = thisText(this, "toLocaleLowerCase");
-    requireDefaultTextLocale(locale, undefined, "toLocaleLowerCase");
+    requireDefaultLocale(locale, undefined, "String.prototype.toLocaleLowerCase");
     return checkedText(text_to_lower_case(text));
   },
 
   toLocaleUpperCase(locale?: unknown): string {
     const text = thisText(this, "toLocaleUpperCase");
-    requireDefaultTextLocale(locale, undefined, "toLocaleUpperCase");
+    requireDefaultLocale(locale, undefined, "String.prototype.toLocaleUpperCase");
     return checkedText(text_to_upper_case(text));
   },
 
   localeCompare(other: unknown, locale?: unknown, options?: unknown): i32 {
     const text = thisText(this, "localeCompare");
     const otherText = toString(other);
-    requireDefaultTextLocale(locale, options, "localeCompare");
+    requireDefaultLocale(locale, options, "String.prototype.localeCompare");
     return text_collate(text, otherText);
   },
 
@@ -97,8 +97,8 @@ function textPadding(text: string, length: unknown, filler: unknown): string {
   return pattern === "" ? "" : checkedText(text_fill(pattern, missing));
 }
 
-function requireDefaultTextLocale(locale: unknown, options: unknown, method: string): void {
+function requireDefaultLocale(locale: unknown, options: unknown, method: string): void {
   if (options !== undefined || (locale !== undefined && locale !== "en" && locale !== "en-US")) {
-    throwRangeError(`String.prototype.${method} supports only the locale en-US, without options`);
+    throwRangeError(`${method} supports only the locale en-US, without options`);
   }
 }

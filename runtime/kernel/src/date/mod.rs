@@ -1,10 +1,9 @@
 //! The calendar behind `Date`: the proleptic Gregorian one, with days of 86,400 seconds.
 
 mod parse;
+mod zone;
 
 use libm::{floor, trunc};
-
-use crate::value::Value;
 
 const DAY_MILLISECONDS: i64 = 86_400_000;
 /// The calendar repeats after 400 years.
@@ -56,15 +55,4 @@ pub extern "C" fn date_make(year: f64, month: f64, day: f64, hours: f64, minutes
     let clock = trunc(hours) * 3_600_000.0 + trunc(minutes) * 60_000.0 + trunc(seconds) * 1000.0 + trunc(ms);
     let time = day * DAY_MILLISECONDS as f64 + clock;
     if time.is_finite() { time } else { f64::NAN }
-}
-
-/// How far local time is ahead of UTC. The local time zone is always UTC.
-#[unsafe(no_mangle)]
-pub extern "C" fn date_local_offset(_time: f64, _time_is_local: bool) -> f64 {
-    0.0
-}
-
-#[unsafe(no_mangle)]
-pub extern "C" fn date_zone_name(_time: f64) -> Value {
-    atom!("Coordinated Universal Time").value()
 }

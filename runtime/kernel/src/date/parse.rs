@@ -3,7 +3,8 @@
 
 use alloc::vec::Vec;
 
-use super::{date_local_offset, date_make};
+use super::date_make;
+use super::zone::date_local_offset;
 use crate::number::ascii_at;
 use crate::string::Units;
 use crate::text::is_space;

@@ -1,9 +1,13 @@
 //! The host calls on x86-64 Linux, where an address in the kernel's memory is the process's own.
 
+use alloc::vec::Vec;
+
 use super::{Clock, Error};
 
 const READ: u64 = 0;
 const WRITE: u64 = 1;
+const OPEN: u64 = 2;
+const CLOSE: u64 = 3;
 const POLL: u64 = 7;
 const MMAP: u64 = 9;
 const IOCTL: u64 = 16;
@@ -15,6 +19,9 @@ const EINTR: i64 = 4;
 const EAGAIN: i64 = 11;
 const EPIPE: i64 = 32;
 
+const MOST_FILE_BYTES: usize = 4 << 20;
+
+const O_RDONLY_CLOEXEC: u64 = 0x8_0000;
 const POLLIN: u32 = 1;
 const POLLOUT: u32 = 4;
 const TIOCGWINSZ: u64 = 0x5413;
@@ -49,6 +56,30 @@ pub fn write(descriptor: u32, bytes: &[u8]) -> Result<usize, Error> {
 
 pub fn read(descriptor: u32, buffer: &mut [u8]) -> Result<usize, Error> {
     transfer(READ, POLLIN, descriptor, buffer.as_mut_ptr() as usize, buffer.len())
+}
+
+pub fn read_file(path: &str) -> Option<Vec<u8>> {
+    let path = [path.as_bytes(), b"\0"].concat();
+    // SAFETY: `path` ends with a zero.
+    let descriptor =
+        u32::try_from(unsafe { syscall(OPEN, path.as_ptr() as u64, O_RDONLY_CLOEXEC, 0, 0, 0, 0) }).ok()?;
+    let (mut contents, mut buffer) = (Vec::new(), [0; 4096]);
+    let whole = loop {
+        match read(descriptor, &mut buffer) {
+            Ok(0) => break true,
+            Ok(count) if contents.len() < MOST_FILE_BYTES => contents.extend_from_slice(&buffer[..count]),
+            Err(Error::Retry) => {}
+            _ => break false,
+        }
+    };
+    // SAFETY: it touches no memory.
+    unsafe { syscall(CLOSE, descriptor.into(), 0, 0, 0, 0, 0) };
+    whole.then_some(contents)
+}
+
+/// Each `NAME=value` ends with a zero. The process's own copy lies beyond the addresses that the kernel can reach.
+pub fn environment() -> Option<Vec<u8>> {
+    read_file("/proc/self/environ")
 }
 
 pub fn is_terminal(descriptor: u32) -> bool {

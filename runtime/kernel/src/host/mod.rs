@@ -66,7 +66,8 @@ pub extern "C" fn read_byte() -> i32 {
 /// The value of an environment variable.
 pub fn variable(name: &str) -> Option<Vec<u8>> {
     let all = system!(environment())?;
-    all.split(|&byte| byte == 0).find_map(|entry| Some(entry.strip_prefix(name.as_bytes())?.strip_prefix(b"=")?.to_vec()))
+    all.split(|&byte| byte == 0)
+        .find_map(|entry| Some(entry.strip_prefix(name.as_bytes())?.strip_prefix(b"=")?.to_vec()))
 }
 
 /// The contents of a small file. There are none on WASI.

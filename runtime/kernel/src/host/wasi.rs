@@ -1,5 +1,7 @@
 //! The host calls on WASI preview 1.
 
+use alloc::vec;
+use alloc::vec::Vec;
 use core::arch::wasm32;
 use core::mem::MaybeUninit;
 
@@ -19,6 +21,8 @@ unsafe extern "C" {
     fn fd_write(descriptor: u32, vectors: &Vector, count: u32, written: &mut usize) -> u32;
     fn fd_read(descriptor: u32, vectors: &Vector, count: u32, read: &mut usize) -> u32;
     fn fd_fdstat_get(descriptor: u32, status: *mut [u64; 3]) -> u32;
+    safe fn environ_sizes_get(count: &mut usize, bytes: &mut usize) -> u32;
+    fn environ_get(starts: *mut usize, text: *mut u8) -> u32;
     fn random_get(buffer: *mut u8, length: usize) -> u32;
     safe fn clock_time_get(clock: u32, precision: u64, time: &mut u64) -> u32;
     safe fn proc_exit(status: i32) -> !;
@@ -47,6 +51,17 @@ pub fn read(descriptor: u32, buffer: &mut [u8]) -> Result<usize, Error> {
     // SAFETY: the vector describes `buffer`.
     let errno = unsafe { fd_read(descriptor, &[buffer.as_mut_ptr() as usize, buffer.len()], 1, &mut count) };
     outcome(errno, count)
+}
+
+/// Each `NAME=value` ends with a zero.
+pub fn environment() -> Option<Vec<u8>> {
+    let (mut count, mut bytes) = (0, 0);
+    if environ_sizes_get(&mut count, &mut bytes) != 0 {
+        return None;
+    }
+    let (mut starts, mut text) = (vec![0; count], vec![0; bytes]);
+    // SAFETY: both have the sizes that the host asked for.
+    (unsafe { environ_get(starts.as_mut_ptr(), text.as_mut_ptr()) } == 0).then_some(text)
 }
 
 pub fn is_terminal(descriptor: u32) -> bool {

@@ -16,16 +16,22 @@ macro_rules! from_libm {
 }
 
 from_libm! {
-    math_acos = acos, math_asin = asin, math_asinh = asinh, math_atan = atan,
-    math_atanh = atanh, math_cbrt = cbrt, math_cos = cos, math_cosh = cosh, math_expm1 = expm1,
-    math_log = log, math_log1p = log1p, math_log2 = log2, math_log10 = log10, math_sin = sin, math_sinh = sinh,
-    math_tan = tan, math_tanh = tanh,
+    math_acos = acos, math_asin = asin, math_atan = atan, math_cbrt = cbrt, math_cos = cos, math_expm1 = expm1,
+    math_log = log, math_log1p = log1p, math_log2 = log2, math_sin = sin, math_tan = tan,
 }
 
-/// `libm` gives a number for some arguments far below the domain.
+/// The exponent and the natural logarithm of the rest are scaled apart, which rounds as V8 does.
 #[unsafe(no_mangle)]
-pub extern "C" fn math_acosh(x: f64) -> f64 {
-    if x < 1.0 { f64::NAN } else { libm::acosh(x) }
+pub extern "C" fn math_log10(x: f64) -> f64 {
+    // log10(2) in two parts. The first has 40 bits, so its product with an exponent is exact.
+    const HIGH: f64 = f64::from_bits(core::f64::consts::LOG10_2.to_bits() & !0x1FFF);
+    const LOW: f64 = 3.694_239_077_158_931e-13;
+    if !(x > 0.0 && x.is_finite()) {
+        return libm::log(x);
+    }
+    let exponent = libm::ilogb(x) + i32::from(x < 1.0);
+    let rest = core::f64::consts::LOG10_E * libm::log(libm::scalbn(x, -exponent));
+    f64::from(exponent) * LOW + rest + f64::from(exponent) * HIGH
 }
 
 /// `libm` is one bit off `Math.E`, which programs notice.

@@ -2,6 +2,7 @@
 
 mod digits;
 mod format;
+mod hyperbolic;
 mod math;
 mod natural;
 mod parse;

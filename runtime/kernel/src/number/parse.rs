@@ -107,7 +107,8 @@ impl Cursor<'_> {
         natural.round(dropped_bits as i32)
     }
 
-    /// Digits in any base, which is exact up to 2^53. Above that it rounds once for each 32-bit chunk.
+    /// Digits in any base, which is exact up to 2^53. Above that it rounds once for each 32-bit chunk,
+    /// counted from the first digit that is not zero.
     fn approximate_integer(&mut self, radix: u32) -> f64 {
         let (mut value, mut chunk, mut factor) = (0.0, 0, 1);
         while let Some(digit) = self.digit(radix) {
@@ -116,7 +117,9 @@ impl Cursor<'_> {
                 (chunk, factor) = (0, 1);
             }
             chunk = chunk * radix + digit;
-            factor *= radix;
+            if chunk != 0 || value != 0.0 {
+                factor *= radix;
+            }
         }
         value * f64::from(factor) + f64::from(chunk)
     }

@@ -1,0 +1,68 @@
+//! The host's time zone, found once, when local time is first used.
+//!
+//! `TZ` names a file of the zone database or holds a POSIX rule. Without it the zone is `/etc/localtime`. On WASI no
+//! file is read. What cannot be understood means UTC, as in Node.
+
+use alloc::boxed::Box;
+
+use tz::{LocalTimeType, TimeZone, TimeZoneSettings};
+
+use super::DAY_MILLISECONDS;
+use crate::global::Global;
+use crate::host;
+use crate::string::Str;
+use crate::value::Value;
+
+static ZONE: Global<Option<Option<TimeZone>>> = Global::new(None);
+
+fn database_file(name: &str) -> Option<alloc::vec::Vec<u8>> {
+    if name.starts_with('/') {
+        return host::read_file(name);
+    }
+    TimeZoneSettings::DEFAULT_DIRECTORIES.iter().find_map(|folder| host::read_file(&[folder, "/", name].concat()))
+}
+
+#[cold]
+fn find() -> Option<TimeZone> {
+    let variable = host::variable("TZ");
+    let name = variable.as_deref().map_or(Ok("/etc/localtime"), str::from_utf8).ok()?;
+    let name = name.strip_prefix(':').unwrap_or(name);
+    match database_file(name) {
+        Some(bytes) => TimeZone::from_tz_data(&bytes).ok(),
+        None => TimeZoneSettings::new(&[], |_| Err(Box::new(core::fmt::Error))).parse_posix_tz(name).ok(),
+    }
+}
+
+fn in_force(time: f64) -> Option<LocalTimeType> {
+    ZONE.with(|zone| {
+        let zone = zone.get_or_insert_with(find).as_ref()?;
+        // A file with no rule for the future ends with its last change.
+        let last =
+            || Some(&zone.as_ref().local_time_types()[zone.as_ref().transitions().last()?.local_time_type_index()]);
+        zone.find_local_time_type((time as i64).div_euclid(1000)).ok().or_else(last).copied()
+    })
+}
+
+fn offset_at(time: f64) -> f64 {
+    in_force(time).map_or(0.0, |kind| f64::from(kind.ut_offset()) * 1000.0)
+}
+
+/// How far local time is ahead of UTC. A local time that is skipped or repeated takes the offset before the change.
+#[unsafe(no_mangle)]
+pub extern "C" fn date_local_offset(time: f64, time_is_local: bool) -> f64 {
+    if !time_is_local {
+        return offset_at(time);
+    }
+    let before = offset_at(time - DAY_MILLISECONDS as f64);
+    let after = offset_at(time - before);
+    if after != before && offset_at(time - after) == after { after } else { before }
+}
+
+/// The database's abbreviation, where Node has a long name from ICU.
+#[unsafe(no_mangle)]
+pub extern "C" fn date_zone_name(time: f64) -> Value {
+    match in_force(time).as_ref().map(LocalTimeType::time_zone_designation) {
+        None | Some("UTC") => atom!("Coordinated Universal Time").value(),
+        Some(name) => Str::from_ascii(name).value(),
+    }
+}
