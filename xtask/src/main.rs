@@ -1,6 +1,7 @@
 //! The repository's chores, run as `cargo xtask COMMAND`.
 
 mod bench;
+mod fuzz;
 mod kernel;
 mod record;
 mod test262;
@@ -16,6 +17,10 @@ enum Command {
     Kernel(kernel::Options),
     /// Measure the workloads in bench/ beside other engines, or only check their output
     Bench(bench::Options),
+    /// Time each family of built-ins beside Node, on a small and a large input
+    BenchBuiltins(bench::builtins::Options),
+    /// Compare generated programs across targets, levels, stress modes and Node
+    Fuzz(fuzz::Options),
     /// Run the checks that are too slow for the test suite
     Long(bench::Compiler),
     /// Refresh the expected output of test programs from Node
@@ -34,7 +39,9 @@ fn main() -> anyhow::Result<()> {
     match Command::parse() {
         Command::Kernel(options) => kernel::run(&options),
         Command::Bench(options) => bench::run(&options),
-        Command::Long(compiler) => bench::long::run(&compiler),
+        Command::BenchBuiltins(options) => bench::builtins::run(&options),
+        Command::Fuzz(options) => fuzz::run(&options),
+        Command::Long(compiler) => bench::long::run(&compiler).and_then(|()| fuzz::run_long(compiler)),
         Command::Record(options) => record::run(&options),
         Command::Test262(options) => test262::run(&options),
     }

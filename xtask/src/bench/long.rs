@@ -11,7 +11,7 @@ const LEAST_GARBAGE_BYTES: u64 = 10_000_000_000;
 const MOST_MEMORY_BYTES: u64 = 64_000_000;
 
 pub fn run(compiler: &Compiler) -> Result<()> {
-    let aotc = Aotc::find(compiler.aotc.as_deref())?;
+    let aotc = compiler.find()?;
     TARGETS
         .iter()
         .try_for_each(|target| check_garbage(&aotc, target).with_context(|| format!("garbage on {target}")))?;

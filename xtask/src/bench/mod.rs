@@ -1,8 +1,9 @@
 //! Checks and measures the workloads in `bench/`, whose README says what the figures mean.
 
+pub mod builtins;
 mod contender;
 pub mod long;
-mod process;
+pub mod process;
 mod report;
 mod workload;
 
@@ -44,6 +45,12 @@ pub struct Compiler {
     aotc: Option<PathBuf>,
 }
 
+impl Compiler {
+    pub fn find(&self) -> Result<Aotc> {
+        Aotc::find(self.aotc.as_deref())
+    }
+}
+
 /// What came of one workload for one contender.
 struct Measurement {
     built: Built,
@@ -52,7 +59,7 @@ struct Measurement {
 
 pub fn run(options: &Options) -> Result<()> {
     let workloads = workload::select(&options.names)?;
-    let aotc = Aotc::find(options.compiler.aotc.as_deref())?;
+    let aotc = options.compiler.find()?;
     if options.check {
         return check(&aotc, &workloads);
     }

@@ -36,8 +36,11 @@ pub fn complete(command: &mut Command) -> Result<Duration> {
 
 /// Runs a program that must exit with 0 within the limit, and gives its standard output.
 pub fn measure(program: &Path, limit: Duration) -> Result<(Vec<u8>, Usage)> {
+    measure_command(&mut Command::new(program), limit)
+}
+
+pub fn measure_command(command: &mut Command, limit: Duration) -> Result<(Vec<u8>, Usage)> {
     let (output, errors) = (tempfile::tempfile()?, tempfile::tempfile()?);
-    let mut command = Command::new(program);
     command.stdin(Stdio::null()).stdout(output.try_clone()?).stderr(errors.try_clone()?);
     // The alarm outlasts `exec`. A hook also rules out `vfork`, whose child would start with our own peak memory.
     let set_alarm = move || {
@@ -49,7 +52,7 @@ pub fn measure(program: &Path, limit: Duration) -> Result<(Vec<u8>, Usage)> {
     unsafe { command.pre_exec(set_alarm) };
 
     let start = Instant::now();
-    let child = command.spawn().with_context(|| format!("cannot run {}", program.display()))?.id();
+    let child = command.spawn().with_context(|| format!("cannot run {}", command.get_program().display()))?.id();
     let (status, resources) = wait(child)?;
     let usage = Usage { time: start.elapsed(), peak_bytes: resources.ru_maxrss as u64 * RESIDENT_UNIT_BYTES };
     ensure!(status.signal() != Some(libc::SIGALRM), "it took more than {} s", limit.as_secs());

@@ -1,0 +1,181 @@
+//! Differential testing: generated programs must print the same however they are compiled, and the same as in Node.
+
+mod grammar;
+mod program;
+mod shrink;
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use clap::ValueEnum;
+use grammar::Grammar;
+use program::{Case, Language};
+
+use crate::bench::Compiler;
+use crate::bench::process::measure_command;
+use crate::{record, root};
+
+const TIME_LIMIT: Duration = Duration::from_secs(60);
+/// Older versions lack built-ins that the programs use.
+const LEAST_NODE_VERSION: u32 = 22;
+const CASES_IN_BATCH: usize = 25;
+const LONG_BATCHES: u64 = 800;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// The seed of the first batch. Each further batch takes the next
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// How many programs to build, each of 25 cases
+    #[arg(long, default_value_t = 8)]
+    batches: u64,
+    /// How to compile them [default: every way]
+    #[arg(long, value_delimiter = ',')]
+    modes: Vec<Mode>,
+    /// Report a failing program as it is
+    #[arg(long)]
+    no_shrink: bool,
+    /// Only print the first program
+    #[arg(long)]
+    print: bool,
+    #[command(flatten)]
+    compiler: Compiler,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
+enum Mode {
+    /// x86-64 at -O2
+    Native,
+    /// The same, failing guards on purpose
+    Exits,
+    /// The same, collecting at every poll
+    Gc,
+    /// Wasm at -O2
+    Wasm,
+    /// x86-64 at -O0
+    Unoptimised,
+}
+
+impl Mode {
+    fn flags(self) -> &'static [&'static str] {
+        match self {
+            Mode::Native => &["--target", "x86_64"],
+            Mode::Exits => &["--target", "x86_64", "--stress", "exits"],
+            Mode::Gc => &["--target", "x86_64", "--stress", "gc"],
+            Mode::Wasm => &["--target", "wasm"],
+            Mode::Unoptimised => &["--target", "x86_64", "-O0"],
+        }
+    }
+}
+
+/// The 20,000 cases of `cargo xtask long`.
+pub fn run_long(compiler: Compiler) -> Result<()> {
+    run(&Options { seed: 1000, batches: LONG_BATCHES, modes: Vec::new(), no_shrink: false, print: false, compiler })
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    let grammar = &Grammar::new();
+    let batch = |seed| program::generate(grammar, seed, CASES_IN_BATCH);
+    if options.print {
+        print!("{}", program::text(grammar, &batch(options.seed), Language::TypeScript));
+        return Ok(());
+    }
+    let (aotc, folder) = (options.compiler.find()?, tempfile::tempdir()?);
+    let has_node = record::node_version().is_ok_and(|version| version >= LEAST_NODE_VERSION);
+    let tester = Tester { grammar, aotc: aotc.path(), folder: folder.path(), has_node };
+    let modes = if options.modes.is_empty() { Mode::value_variants() } else { &options.modes };
+    let mut failures = 0;
+    for seed in (0..options.batches).map(|index| options.seed.wrapping_add(index)) {
+        let cases = batch(seed);
+        let expected = tester.expected(&cases).with_context(|| format!("the judge cannot run seed {seed}"))?;
+        if let Some((mode, fault)) =
+            modes.iter().find_map(|&mode| Some((mode, tester.fault(&cases, mode, &[], &expected)?)))
+        {
+            failures += 1;
+            println!("seed {seed} fails with `{}`: {fault}", mode.flags().join(" "));
+            tester.explain(seed, if options.no_shrink { cases } else { tester.shrink(cases, mode) }, mode)?;
+        }
+    }
+    let (clean, judge) = ((options.batches - failures) * CASES_IN_BATCH as u64, if has_node { "Node" } else { "-O0" });
+    println!("{clean} cases agree with {judge} in the modes {modes:?}");
+    ensure!(failures == 0, "{failures} of {} batches failed", options.batches);
+    Ok(())
+}
+
+struct Tester<'a> {
+    grammar: &'a Grammar,
+    aotc: &'a Path,
+    folder: &'a Path,
+    has_node: bool,
+}
+
+fn output(command: &mut Command) -> Result<Vec<u8>> {
+    Ok(measure_command(command, TIME_LIMIT)?.0)
+}
+
+impl Tester<'_> {
+    fn expected(&self, cases: &[Case]) -> Result<Vec<u8>> {
+        if !self.has_node {
+            return self.actual(cases, Mode::Unoptimised, &[]);
+        }
+        let source = self.folder.join("batch.cjs");
+        fs::write(&source, program::text(self.grammar, cases, Language::JavaScript))?;
+        // Node's own optimisers are no part of the comparison.
+        output(Command::new(record::node()).arg("--jitless").arg(source))
+    }
+
+    fn actual(&self, cases: &[Case], mode: Mode, flags: &[&str]) -> Result<Vec<u8>> {
+        let (source, built) = (self.folder.join("batch.cts"), self.folder.join("batch"));
+        fs::write(&source, program::text(self.grammar, cases, Language::TypeScript))?;
+        let aotc = |action| {
+            let mut command = Command::new(self.aotc);
+            command.arg(action).arg(&source).arg("--verify").args(mode.flags()).args(flags);
+            command
+        };
+        if mode == Mode::Wasm {
+            return output(&mut aotc("run"));
+        }
+        output(aotc("build").arg("-o").arg(&built)).context("the build failed")?;
+        output(&mut Command::new(built))
+    }
+
+    fn fault(&self, cases: &[Case], mode: Mode, flags: &[&str], expected: &[u8]) -> Option<String> {
+        match self.actual(cases, mode, flags) {
+            Ok(actual) => aotc_tests::first_difference(expected, &actual),
+            Err(error) => Some(format!("{error:#}")),
+        }
+    }
+
+    fn shrink(&self, cases: Vec<Case>, mode: Mode) -> Vec<Case> {
+        let mut verdicts = BTreeMap::new();
+        shrink::shrink(self.grammar, cases, &mut |cases| {
+            let fails = || self.expected(cases).is_ok_and(|expected| self.fault(cases, mode, &[], &expected).is_some());
+            *verdicts.entry(program::text(self.grammar, cases, Language::TypeScript)).or_insert_with(fails)
+        })
+    }
+
+    /// Keeps the program, and names the passes without which it is right.
+    fn explain(&self, seed: u64, cases: Vec<Case>, mode: Mode) -> Result<()> {
+        let folder = root().join("target/fuzz");
+        let path = folder.join(format!("{seed}.cts"));
+        fs::create_dir_all(folder)?;
+        fs::write(&path, program::text(self.grammar, &cases, Language::TypeScript))?;
+        let expected = self.expected(&cases)?;
+        let mut passes = self.optional_passes(&path)?;
+        passes.retain(|pass| self.fault(&cases, mode, &["--disable-pass", pass], &expected).is_none());
+        println!("  kept as {}\n  right without any one of the passes: [{}]", path.display(), passes.join(", "));
+        Ok(())
+    }
+
+    /// The compiler lists them when it is given a name that it does not know.
+    fn optional_passes(&self, source: &Path) -> Result<Vec<String>> {
+        let errors = Command::new(self.aotc).arg("run").arg(source).args(["--disable-pass", "?"]).output()?.stderr;
+        let errors = String::from_utf8_lossy(&errors);
+        let (_, names) = errors.split_once("the passes are ").context("aotc does not list its passes")?;
+        Ok(names.trim().split(", ").map(String::from).collect())
+    }
+}
