@@ -24,9 +24,10 @@ impl Regions {
     pub const BUFFERS: Regions = Regions(8);
     /// Objects' headers, as `AddField` changes them.
     pub const GROWTH: Regions = Regions(16);
+    const SLOTS: Regions = Regions((u32::MAX as u128) << 24);
     const FIELDS: Regions = Regions(u128::MAX << 56);
 
-    pub fn hidden(slot: u8) -> Regions {
+    pub const fn hidden(slot: u8) -> Regions {
         Regions(1 << (8 + slot % 16))
     }
 
@@ -85,8 +86,10 @@ const PURE: Effects = Effects {
 const ALLOCATES: Effects = Effects { allocates: true, ..PURE };
 const FRESH: Effects = Effects { has_identity: true, ..ALLOCATES };
 const GUARD: Effects = Effects { exits: true, ..PURE };
+/// A buffer may be freed here, so an address read from a view before it is not used after it.
+const COLLECTS: Effects = Effects { collects: true, ..PURE }.writing(Regions::hidden(view::DATA as u8));
 /// A routine that touches nothing a program can see.
-const HARMLESS_CALL: Effects = Effects { throws: true, collects: true, ..ALLOCATES };
+const HARMLESS_CALL: Effects = Effects { throws: true, allocates: true, ..COLLECTS };
 const RUNS_USER_CODE: Effects =
     Effects { reads: Regions::ALL, writes: Regions::ALL, has_identity: true, ..HARMLESS_CALL };
 
@@ -128,6 +131,7 @@ impl Program {
             Op::Unary(UnaryOp::TypeOf) => HARMLESS_CALL,
             Op::Unary(UnaryOp::ToString) if all_are(Type::NUMBER) => HARMLESS_CALL,
             Op::Unary(_) if all_are(Type::NUMBER) => PURE,
+            Op::Unary(UnaryOp::ToNumber) if all_are(Type::BOOL) => PURE,
             Op::Arith(_) | Op::Compare(_) | Op::Unary(_) if all_are(Type::PRIMITIVE) => HARMLESS_CALL,
             Op::Arith(_) | Op::Compare(_) | Op::Unary(_) | Op::InstanceOf => RUNS_USER_CODE,
 
@@ -142,8 +146,7 @@ impl Program {
             Op::Throw => Effects { throws: true, ..PURE },
             Op::Initialized(_) => Effects { throws: body[node.args[0]].ty.may_be(Type::HOLE), ..PURE },
             Op::Caught => Effects { has_identity: true, ..PURE },
-            // A buffer may be freed here, so an address read from a view before it is not used after it.
-            Op::Poll => Effects { collects: true, ..PURE }.writing(Regions::hidden(view::DATA as u8)),
+            Op::Poll => COLLECTS,
 
             Op::NewObject(_) | Op::NewArray | Op::NewClosure(_) | Op::NewEnvironment(_) => FRESH,
             Op::LoadSlot(slot) => PURE.reading(Regions::slot(slot)),
@@ -172,13 +175,15 @@ impl Program {
             // A character or a BigInt may have to be made, and so may a key's text.
             Op::TryGetKeyed => {
                 let allocates = body[node.args[0]].ty != Type::ARRAY || !body[node.args[1]].ty.is(Type::INT);
-                Effects { allocates, ..GUARD }.reading(keyed() | Regions::WATCHED)
+                // The elements of a mapped `arguments` are its function's variables.
+                let mapped = if body[node.args[0]].ty.may_be(Type::OTHER_OBJECT) { Regions::SLOTS } else { Regions::NONE };
+                Effects { allocates, ..GUARD }.reading(keyed() | mapped | Regions::WATCHED)
             }
             // These exit for a watched object, and are never made for `length` or `prototype`.
             Op::TrySet(key) | Op::TryDefine(key) => {
                 Effects { allocates: true, ..GUARD }.writing(Regions::field(key) | Regions::SHAPES)
             }
-            // It is only made for integer keys, and exits if the header changes.
+            // It is only made for integer keys, and exits for a mapped `arguments` or if the header changes.
             Op::TrySetKeyed => Effects { allocates: true, ..GUARD }.writing(keyed()),
 
             Op::Param | Op::Const(_) | Op::Assume(_) | Op::Header(_) | Op::Code(_) => PURE,

@@ -63,10 +63,10 @@ pub extern "C" fn guarded_define(receiver: Value, name: Name, site: Site, value:
 }
 
 /// It also takes an element store to leave the header alone. If one did not, the generic body
-/// repeats it, which changes nothing more.
+/// repeats it, which changes nothing more. Nor does it expect a store to assign a variable.
 #[unsafe(no_mangle)]
 pub extern "C" fn guarded_keyed_store(receiver: Value, key: Value, value: Value) -> bool {
-    is_unwatched(receiver) && {
+    is_unwatched(receiver) && Object::of(receiver).kind() != kind::MAPPED_ARGUMENTS && {
         let header = Object::of(receiver).header();
         keyed_store(receiver, key, value) && Object::of(receiver).header() == header
     }
