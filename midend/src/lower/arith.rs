@@ -20,6 +20,11 @@ fn bitwise(op: ArithOp) -> Option<B> {
     }
 }
 
+/// Whether converting such a value can neither run code nor throw.
+fn is_plain(ty: Type) -> bool {
+    ty.is(Type::NUMBER | Type::STRING | Type::BOOL | Type::NULLISH)
+}
+
 /// For `i32` and for `i64`.
 fn ring(op: ArithOp) -> Option<(B, B)> {
     match op {
@@ -76,7 +81,9 @@ impl Emitter<'_> {
     /// On integers. Leaves for `fail` unless the result is an integer of the type, and not `-0`.
     pub fn checked_arith(&mut self, op: ArithOp, x: Held, y: Held, ty: Type, fail: Block) -> Held {
         let magnitude = |held: Held| held.ty.range().map_or(i128::MAX >> 64, |(min, max)| max.max(-min).into());
-        match ring(op) {
+        // A loop that has been rewritten may no longer prove that its operands are the integers that they are.
+        let are_integers = x.rep.is_integer() && y.rep.is_integer();
+        match ring(op).filter(|_| are_integers) {
             Some((_, wide_op)) if op != ArithOp::Multiply || magnitude(x) * magnitude(y) <= i64::MAX.into() => {
                 let (left, right) = (self.int64(x), self.int64(y));
                 let wide = self.binary(wide_op, left, right);
@@ -90,7 +97,7 @@ impl Emitter<'_> {
                 }
                 self.checked_range(wide, ty, fail)
             }
-            None if op == ArithOp::Remainder => {
+            None if op == ArithOp::Remainder && are_integers => {
                 let (slow, join) = (self.cold_block(), self.new_join(Rep::of(ty).machine_type()));
                 for (operand, least) in [(x, 0), (y, 1)] {
                     if !operand.ty.is(Type::int(least, Type::MAX_SAFE)) {
@@ -116,10 +123,7 @@ impl Emitter<'_> {
     /// The case of two int32 operands and an int32 result, boxed. Leaves for `other` otherwise.
     fn on_tagged_ints(&mut self, op: ArithOp, x: Held, y: Held, other: Block) -> Value {
         let (x, y) = (self.tagged_int32(x, other), self.tagged_int32(y, other));
-        let result = match bitwise(op) {
-            Some(_) => self.bit_operation(op, x, y),
-            None => self.checked_arith(op, x, y, Type::INT32, other),
-        };
+        let result = self.checked_arith(op, x, y, Type::INT32, other);
         self.boxed(result)
     }
 
@@ -194,18 +198,26 @@ impl Lowering<'_> {
             self.out.on_numbers(op, x, y, ty)
         } else if op == ArithOp::Add && x.ty.is(Type::STRING) && y.ty.is(Type::STRING) {
             self.routine("concat", &[x, y])
+        } else if op == ArithOp::Add && is_plain(x.ty | y.ty) {
+            self.generic_arith(op, x, y, "addPlain", &[x, y])
         } else {
             self.generic_arith(op, x, y, op.name(), &[x, y])
         }
     }
 
     fn generic_arith(&mut self, op: ArithOp, x: Held, y: Held, routine: &str, operands: &[Held]) -> Held {
-        let may_be_int = |held: Held| held.ty.may_be(Type::INT) && held.rep != Rep::Double;
-        if !self.is_hot || !may_be_int(x) || !may_be_int(y) || (bitwise(op).is_none() && ring(op).is_none()) {
+        if !self.is_hot || !x.ty.may_be(Type::NUMBER) || !y.ty.may_be(Type::NUMBER) {
             return self.routine(routine, operands);
         }
-        let (other, join) = (self.out.new_block(), self.out.new_join(low::Type::I64));
-        let result = self.out.on_tagged_ints(op, x, y, other);
+        let may_join_text = op == ArithOp::Add && !x.ty.is(Type::NUMBER) && !y.ty.is(Type::NUMBER);
+        let other = if may_join_text { self.out.new_block() } else { self.out.cold_block() };
+        let join = self.out.new_join(low::Type::I64);
+        let [left, right] = [x, y].map(|operand| {
+            self.out.require_type(operand, Type::NUMBER, other);
+            Held { ty: operand.ty.numbers(), ..operand }
+        });
+        let result = self.out.on_numbers(op, left, right, crate::passes::ranges::on_numbers(op, left.ty, right.ty));
+        let result = self.out.boxed(result);
         self.out.jump(join, &[result], other);
         let result = self.routine(routine, operands);
         let result = self.out.boxed(result);
@@ -219,7 +231,9 @@ impl Lowering<'_> {
                 let y = self.constant(Constant::number(constant));
                 if is_number { self.out.on_numbers(binary, x, y, ty) } else { self.generic_arith(binary, x, y, op.name(), &[x]) }
             }
+            None if x.ty == Type::BOOL && op == UnaryOp::ToNumber => Rep::Int32.holding(self.out.word(x), ty),
             None if is_number && op == UnaryOp::ToString => self.routine("numberToString", &[x]),
+            None if is_plain(x.ty) && op == UnaryOp::ToString => self.routine("primitiveToString", &[x]),
             None if is_number && op != UnaryOp::TypeOf => x,
             None => self.routine(op.name(), &[x]),
         }

@@ -78,11 +78,11 @@ pub fn run(func: &mut Func, cx: &Cx) {
                 };
                 body[inst].ty = if args.iter().take(operands(body[inst].op)).any(|ty| ty.is_none()) { Type::NONE } else { result(cx, body[inst].op, &args) };
             }
-            for edge in &body.blocks[block].term.edges {
+            for (index, edge) in body.blocks[block].term.edges.iter().enumerate() {
                 let is_back_edge = cfg.rank(edge.to) <= cfg.rank(block);
                 for (&arg, &param) in edge.args.iter().zip(&body.blocks[edge.to].params) {
                     let old = body[param].ty;
-                    let joined = old.join(relations.type_at(body, &cfg, arg, block));
+                    let joined = old.join(on_edge(body, block, index, arg, relations.type_at(body, &cfg, arg, block)));
                     if joined != old {
                         body.nodes[param].ty = if is_back_edge && round > 0 { widen(old, joined) } else { joined };
                         changed |= is_back_edge;
@@ -91,6 +91,15 @@ pub fn run(func: &mut Func, cx: &Cx) {
             }
         }
         round += 1;
+    }
+}
+
+/// What is left of a value's type on one edge of a block, such as the back edge of `do … while (++i < n)`.
+fn on_edge(body: &Body, block: Block, edge: usize, value: Value, ty: Type) -> Type {
+    let term = &body[block].term;
+    match term.operand.filter(|_| term.exit == Exit::Branch).map(|test| (body[test].op, &body[test].args[..])) {
+        Some((Op::Compare(op), &[left, right])) if left == value => ranges::narrowed(ty, op, edge == 0, body[right].ty),
+        _ => ty,
     }
 }
 
@@ -114,7 +123,11 @@ fn widen(old: Type, new: Type) -> Type {
 
 fn unary(op: UnaryOp, x: Type) -> Type {
     let maybe_bigint = if x.may_be(Type::BIGINT | Type::OBJECT) { Type::BIGINT } else { Type::NONE };
-    let number = if x.is(Type::NUMBER) { x } else { Type::NUMBER };
+    let number = match x {
+        Type::BOOL => Type::int(0, 1),
+        _ if x.is(Type::NUMBER) => x,
+        _ => Type::NUMBER,
+    };
     match (op, ranges::as_binary(op)) {
         (_, Some((binary, y))) => ranges::on_numbers(binary, number, Type::of_number(y)) | maybe_bigint,
         (UnaryOp::ToNumber, _) => number,
@@ -125,7 +138,7 @@ fn unary(op: UnaryOp, x: Type) -> Type {
     }
 }
 
-fn result(cx: &Cx, op: Op, args: &[Type]) -> Type {
+pub fn result(cx: &Cx, op: Op, args: &[Type]) -> Type {
     let program = &cx.program;
     match op {
         Op::Const(constant) => cx.type_of(constant),
@@ -152,7 +165,7 @@ fn result(cx: &Cx, op: Op, args: &[Type]) -> Type {
             Type::FUNCTION
         }
         Op::NewEnvironment(_) | Op::Environment => Type::CELL,
-        Op::LoadSlot(_) => Type::ANY,
+        Op::LoadSlot(slot) => cx.constants.get(slot).map_or(Type::ANY, |assigned| assigned.ty | Type::HOLE),
         Op::Initialized(_) => args[0].without(Type::HOLE),
         Op::ConstructResult if args[0].is(Type::OBJECT) => args[0],
         Op::ConstructResult => (args[0] | args[1]).meet(Type::OBJECT),
