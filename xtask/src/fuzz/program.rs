@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use super::grammar::{Grammar, Piece, SortId, Tags};
 
 /// Features that change how the whole program is compiled, so that few batches may have them.
-const BATCH_FEATURES: [&str; 2] = ["patch", "computed"];
+const BATCH_FEATURES: [&str; 3] = ["patch", "computed", "sloppy"];
 /// The tags that only keep calls and loops finite.
 const STRUCTURAL_TAGS: [&str; 4] = ["f", "g", "call", "loop"];
 /// A sort with more rules than this has its weights drawn afresh.
