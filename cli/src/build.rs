@@ -49,8 +49,7 @@ fn with_program<T: Send>(
     check_pass_names(&options.disabled_passes)?;
     let pool =
         POOL.as_ref().map_err(|error| Error::Request(format!("cannot start the compiler's threads: {error}")))?;
-    let frontend = aotc_frontend::Options { source_type: options.source_type, parts: options.parts.clone() };
-    let compile = || finish(aotc_frontend::compile(entry, &frontend).map_err(Error::Source)?);
+    let compile = || finish(aotc_frontend::compile(entry, &options.for_frontend()).map_err(Error::Source)?);
     catch_unwind(AssertUnwindSafe(|| pool.install(compile))).unwrap_or_else(|panic| {
         let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
         Err(Error::Internal(message.unwrap_or("the compiler panicked").into()))

@@ -19,6 +19,15 @@ pub enum Error {
     Internal(String),
 }
 
+/// Displays as the complete message, starting with `warning:`.
+pub struct Warning<'d>(pub &'d Diagnostic);
+
+impl fmt::Display for Warning<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        render("warning", self.0, f)
+    }
+}
+
 impl Error {
     pub(crate) fn file(action: &str, path: &Path, cause: impl fmt::Display) -> Error {
         Error::Request(format!("cannot {action} {}: {cause}", path.display()))
@@ -38,7 +47,7 @@ impl fmt::Display for Error {
         match self {
             Error::Source(diagnostics) => diagnostics.iter().enumerate().try_for_each(|(index, diagnostic)| {
                 f.write_str(if index == 0 { "" } else { "\n\n" })?;
-                render(diagnostic, f)
+                render("error", diagnostic, f)
             }),
             Error::Request(message) => write!(f, "error: {message}"),
             Error::Internal(message) => write!(f, "error: this is a bug in aotc, not in the program: {message}"),
@@ -46,9 +55,9 @@ impl fmt::Display for Error {
     }
 }
 
-fn render(diagnostic: &Diagnostic, f: &mut fmt::Formatter) -> fmt::Result {
+fn render(level: &str, diagnostic: &Diagnostic, f: &mut fmt::Formatter) -> fmt::Result {
     let Diagnostic { message, file, line, column, .. } = diagnostic;
-    write!(f, "error: {message}")?;
+    write!(f, "{level}: {message}")?;
     if *line == 0 {
         write!(f, "\n --> {file}")?;
     } else {

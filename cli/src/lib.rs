@@ -22,6 +22,6 @@ mod run;
 pub use aotc_frontend::{Diagnostic, Part, PartFault, SourceType};
 pub use aotc_midend::{Stress, optional_passes};
 pub use build::{build, build_file, emit, emit_file};
-pub use error::Error;
+pub use error::{Error, Warning};
 pub use options::{Emit, Level, Options, Target};
 pub use run::{Outcome, RunOptions, Runnable, Stats, Status, run};

@@ -1,6 +1,6 @@
 //! What to build, and how.
 
-use crate::{Part, SourceType, Stress};
+use crate::{Diagnostic, Part, SourceType, Stress};
 use std::fmt;
 
 /// The limit of a stock wasmtime.
@@ -46,6 +46,12 @@ pub struct Options {
     /// Further entries. After its own entry, the program reads indices into this list from standard input, each
     /// followed by a space. It runs those parts in order, and then writes the indices back as a line.
     pub parts: Vec<Part>,
+    /// Further conditions to match in the `exports` and `imports` of packages.
+    pub conditions: Vec<String>,
+    /// Global names, such as `process.env.NODE_ENV`, each with the JSON or the other name that replaces it.
+    pub defines: Vec<(String, String)>,
+    /// Is told of code that will throw if it is reached. [`Warning`](crate::Warning) shows it to a person.
+    pub on_warning: Option<fn(&Diagnostic)>,
     /// Names from [`optional_passes`](crate::optional_passes).
     pub disabled_passes: Vec<String>,
     /// Runs the IR verifier after every pass.
@@ -59,6 +65,11 @@ pub struct Options {
 }
 
 impl Options {
+    pub(crate) fn for_frontend(&self) -> aotc_frontend::Options {
+        let Options { source_type, parts, conditions, defines, on_warning, .. } = self.clone();
+        aotc_frontend::Options { source_type, parts, conditions, defines, on_warning }
+    }
+
     pub(crate) fn for_midend(&self) -> aotc_midend::Options {
         let (host, stack_bytes) = match self.target {
             Target::Wasm => (aotc_midend::Host::Wasi, STOCK_WASM_STACK_BYTES),

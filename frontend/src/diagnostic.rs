@@ -45,7 +45,10 @@ impl Diagnostic {
         let span = label.map_or(Span::default(), |label| Span::sized(label.offset(), label.len()));
         Diagnostic {
             notes: error.note.iter().map(ToString::to_string).collect(),
-            help: error.help.as_ref().map(ToString::to_string),
+            help: match &*error.message {
+                "Unexpected JSX expression" => Some("JSX needs a file that ends in .jsx or .tsx".into()),
+                _ => error.help.as_ref().map(ToString::to_string),
+            },
             ..Diagnostic::at(file, text, span, format!("SyntaxError: {}", error.message))
         }
     }

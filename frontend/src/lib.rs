@@ -14,6 +14,7 @@ mod parse;
 mod parts;
 mod scope;
 mod ssa;
+mod transform;
 
 pub use diagnostic::Diagnostic;
 pub use parts::{Part, PartFault};
@@ -39,6 +40,12 @@ pub struct Options {
     pub source_type: Option<SourceType>,
     /// Further entries, of which the program runs those that its standard input names.
     pub parts: Vec<Part>,
+    /// Further conditions to match in the `exports` and `imports` of packages.
+    pub conditions: Vec<String>,
+    /// Global names, such as `process.env.NODE_ENV`, each with the JSON or the other name that replaces it.
+    pub defines: Vec<(String, String)>,
+    /// Is told of code that will throw if it is reached.
+    pub on_warning: Option<fn(&Diagnostic)>,
 }
 
 /// The parser and the walks over its tree recurse, as far as `parse` lets code nest.
@@ -71,7 +78,7 @@ fn compile_here(entry: &Path, options: &Options) -> Result<Program, Vec<Diagnost
     let Some(modules) = Modules::load(&allocator, entry, None, options, &mut scopes, &mut out) else {
         return Err(out.errors);
     };
-    scopes.resolve();
+    scopes.resolve(|scopes| modules.mark_reruns(scopes));
     lower::program(&lower::Input { scopes, library, modules }, &mut out);
     if out.errors.is_empty() { Ok(out.program) } else { Err(out.errors) }
 }

@@ -1,15 +1,17 @@
 //! Turns one file into a JavaScript syntax tree that has no early errors.
 
+use crate::transform::{self, Settings, has_jsx, is_typescript};
 use crate::{Diagnostic, SourceType, call_target};
 use aotc_ir::high::Type;
 use oxc::allocator::Allocator;
-use oxc::ast::ast::{AssignmentTarget, BindingPattern, Expression, FormalParameter, Program, Statement, TSType};
+use oxc::ast::ast::{
+    AssignmentTarget, BindingPattern, Decorator, Expression, FormalParameter, Program, Statement, TSType,
+};
 use oxc::ast_visit::{Visit, walk};
 use oxc::diagnostics::{Diagnostics, OxcDiagnostic};
 use oxc::parser::Parser;
 use oxc::semantic::SemanticBuilder;
 use oxc::span::{self, GetSpan, Span};
-use oxc::transformer::{JsxOptions, TransformOptions, Transformer};
 use rustc_hash::FxHashMap;
 use std::path::Path;
 
@@ -35,20 +37,20 @@ pub fn read(path: &Path, name: &str) -> Result<String, Vec<Diagnostic>> {
         let error = Diagnostic::at(name, &text, Span::sized(offset, 1), "this file is not valid UTF-8");
         vec![error.with_help("save it as UTF-8")]
     })?;
+    // UTF-16 without a mark can be valid UTF-8, but has a zero in its first character.
+    if text.bytes().take(2).any(|byte| byte == 0) && !text.starts_with(['"', '\'', '`']) {
+        return Err(vec![Diagnostic::in_file(name, "this file is not UTF-8 text").with_help("save it as UTF-8")]);
+    }
     if text.starts_with('\u{FEFF}') {
         text.remove(0);
     }
     Ok(text)
 }
 
-pub fn is_typescript(name: &str) -> bool {
-    [".ts", ".mts", ".cts"].iter().any(|extension| name.ends_with(extension))
-}
-
 /// Leaves it to the caller to check whether `super`, `new.target` and private names are allowed.
 pub fn parse_eval<'a>(allocator: &'a Allocator, text: &'a str) -> Result<Parsed<'a>, Vec<Diagnostic>> {
     check_brackets("eval", text)?;
-    parse_as(allocator, "eval", text, SourceType::Script, Reading::Eval)
+    parse_as(allocator, "eval", text, SourceType::Script, Reading::Eval, Settings::default())
 }
 
 /// Without a source type it is CommonJS, unless only a module could hold it.
@@ -57,13 +59,14 @@ pub fn parse<'a>(
     name: &str,
     text: &'a str,
     source_type: Option<SourceType>,
+    settings: Settings,
 ) -> Result<Parsed<'a>, Vec<Diagnostic>> {
     check_brackets(name, text)?;
     if let Some(source_type) = source_type {
-        return parse_as(allocator, name, text, source_type, Reading::Certain);
+        return parse_as(allocator, name, text, source_type, Reading::Certain, settings);
     }
-    parse_as(allocator, name, text, SourceType::CommonJs, Reading::Guess).or_else(|as_commonjs| {
-        parse_as(allocator, name, text, SourceType::Module, Reading::Certain).map_err(|as_module| {
+    parse_as(allocator, name, text, SourceType::CommonJs, Reading::Guess, settings).or_else(|as_commonjs| {
+        parse_as(allocator, name, text, SourceType::Module, Reading::Certain, settings).map_err(|as_module| {
             // The reading that gets further is the one that was meant.
             let place = |errors: &[Diagnostic]| errors.first().map(|error| (error.line, error.column));
             if place(&as_commonjs) > place(&as_module) { as_commonjs } else { as_module }
@@ -107,6 +110,7 @@ fn parse_as<'a>(
     text: &'a str,
     source_type: SourceType,
     reading: Reading,
+    settings: Settings,
 ) -> Result<Parsed<'a>, Vec<Diagnostic>> {
     let check = |diagnostics: &Diagnostics| {
         let errors = diagnostics.errors().filter(|error| reading != Reading::Eval || !depends_on_place(error));
@@ -118,10 +122,14 @@ fn parse_as<'a>(
         SourceType::CommonJs => span::SourceType::cjs(),
         SourceType::Script => span::SourceType::script(),
     };
-    let syntax = syntax.with_typescript(is_typescript(name));
+    let syntax = syntax.with_typescript(is_typescript(name)).with_jsx(has_jsx(name));
     let parsed = Parser::new(allocator, text, syntax).parse();
     let parsed = call_target::parse_again(allocator, text, syntax, &parsed).unwrap_or(parsed);
-    if reading == Reading::Guess && parsed.module_record.has_module_syntax {
+    let is_module = match is_typescript(name) {
+        true => parsed.program.body.iter().any(transform::is_module_syntax),
+        false => parsed.module_record.has_module_syntax,
+    };
+    if reading == Reading::Guess && is_module {
         return Err(Vec::new());
     }
     check(&parsed.diagnostics)?;
@@ -132,16 +140,18 @@ fn parse_as<'a>(
     if let Some(span) = survey.too_deep {
         return Err(vec![Diagnostic::at(name, text, span, TOO_DEEP)]);
     }
+    if let Some(span) = survey.decorator.filter(|_| !(is_typescript(name) && settings.has_legacy_decorators())) {
+        let error = Diagnostic::at(name, text, span, "SyntaxError: standard decorators are not supported");
+        return Err(vec![
+            error.with_help("for TypeScript's legacy decorators, set `experimentalDecorators` in tsconfig.json"),
+        ]);
+    }
     let builder = SemanticBuilder::new().with_check_syntax_error(true).with_enum_eval(is_typescript(name));
     let checked = builder.build(program);
     check(&checked.diagnostics)?;
-    if is_typescript(name) {
-        let scoping = checked.semantic.into_scoping();
-        let mut options = TransformOptions { jsx: JsxOptions::disable(), ..TransformOptions::default() };
-        // As in Node, a module is run even if nothing that is imported from it is used.
-        options.typescript.only_remove_type_imports = true;
-        let transformer = Transformer::new(allocator, Path::new(name), &options);
-        check(&transformer.build_with_scoping(scoping, program).diagnostics)?;
+    let faults = settings.apply(allocator, name, program, checked.semantic.into_scoping());
+    if let Some(fault) = faults.iter().next() {
+        return Err(vec![Diagnostic::syntax(name, text, fault)]);
     }
     Ok(Parsed { program, source_type, hints: survey.hints })
 }
@@ -151,6 +161,7 @@ fn parse_as<'a>(
 struct Survey {
     depth: u32,
     too_deep: Option<Span>,
+    decorator: Option<Span>,
     hints: FxHashMap<u32, Type>,
 }
 
@@ -185,6 +196,11 @@ impl<'a> Visit<'a> for Survey {
 
     fn visit_ts_type(&mut self, it: &TSType<'a>) {
         self.descend(it, |this| walk::walk_ts_type(this, it));
+    }
+
+    fn visit_decorator(&mut self, it: &Decorator<'a>) {
+        self.decorator.get_or_insert(it.span);
+        walk::walk_decorator(self, it);
     }
 
     fn visit_formal_parameter(&mut self, it: &FormalParameter<'a>) {

@@ -36,7 +36,8 @@ impl Part {
         let check = || {
             let (allocator, mut out) = (Allocator::default(), Output::default());
             let text = allocator.alloc_str(&self.text);
-            let parsed = parse::parse(&allocator, &name, text, Some(self.source_type)).map_err(PartFault::Parse)?;
+            let parsed = parse::parse(&allocator, &name, text, Some(self.source_type), Default::default())
+                .map_err(PartFault::Parse)?;
             let file = out.add_file(&name, text);
             let (_, requests, _) =
                 Scopes::default().add_top_level(&allocator, &mut out, file, parsed.program, self.source_type);
@@ -46,7 +47,7 @@ impl Part {
             if self.source_type == SourceType::Script && requests.is_empty() {
                 return Ok(());
             }
-            let options = Options { source_type: Some(self.source_type), parts: Vec::new() };
+            let options = Options { source_type: Some(self.source_type), ..Options::default() };
             let loaded = Modules::load(&allocator, &self.path, Some(text), &options, &mut Scopes::default(), &mut out);
             loaded.map(drop).ok_or(PartFault::Resolution(out.errors))
         };

@@ -1,6 +1,6 @@
 //! The programs under `tests/programs`.
 //!
-//! A program is `NAME.js` (or `.mjs`, `.cjs`, `.ts`, `.mts`), or a folder `NAME` with such a `main`. Its expected
+//! A program is `NAME.js` (or `.mjs`, `.cjs`, `.ts`, `.mts`, `.tsx`), or a folder `NAME` with such a `main`. Its expected
 //! output is `NAME.out`. It must exit with 0, unless its first line is a comment such as `// status: 1`.
 
 use std::fs;
@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-const EXTENSIONS: [&str; 5] = ["js", "mjs", "cjs", "ts", "mts"];
+const EXTENSIONS: [&str; 6] = ["js", "mjs", "cjs", "ts", "mts", "tsx"];
 
 pub struct Program {
     /// Its path from `tests/programs`, with no extension.
@@ -35,15 +35,19 @@ pub fn programs_folder() -> PathBuf {
 
 /// In order of name.
 pub fn programs() -> Result<Vec<Program>> {
-    let root = programs_folder();
+    programs_in(&programs_folder())
+}
+
+/// Those of another folder that is laid out in the same way.
+pub fn programs_in(root: &Path) -> Result<Vec<Program>> {
     let main_of = |folder: &Path| {
         EXTENSIONS.iter().map(|extension| folder.join("main").with_extension(extension)).find(|main| main.is_file())
     };
     let mut programs = Vec::new();
-    for path in leaves(&root, |folder| main_of(folder).is_none())? {
+    for path in leaves(root, |folder| main_of(folder).is_none())? {
         let is_source = EXTENSIONS.iter().any(|&extension| path.extension() == Some(extension.as_ref()));
         if let Some(entry) = main_of(&path).or_else(|| is_source.then(|| path.clone())) {
-            let name = path.strip_prefix(&root)?.with_extension("").display().to_string();
+            let name = path.strip_prefix(root)?.with_extension("").display().to_string();
             programs.push(Program { name, entry, expected: path.with_extension("out") });
         }
     }

@@ -6,9 +6,10 @@
 use super::call::Arguments;
 use super::{Input, Lower, Made};
 use crate::SourceType;
-use crate::modules::{Binding, ModuleId, Resolved};
+use crate::modules::{Binding, Indirect, Location, ModuleId, Resolved};
 use crate::output::{Output, StaticVariable};
 use crate::scope::{COMMONJS_NAMES, Function, VarKind, node};
+use crate::transform::is_typescript;
 use aotc_ir::high::{Constant, Func, FuncId, FuncKind, Op, Origin, Type};
 use aotc_ir::{Block, Value};
 use cranelift_entity::SecondaryMap;
@@ -23,7 +24,11 @@ pub enum Glue {
     /// Runs a CommonJS module for an `import`, and copies the properties that are imported.
     Snapshot(ModuleId),
     Namespace(ModuleId),
-    /// Reads the member of a namespace that has this index.
+    /// The namespace with `__esModule` added, as `require` gives it if there is a default export.
+    MarkedNamespace(ModuleId),
+    /// Gives what `require` does, as a function that a table can hold.
+    Load(ModuleId),
+    /// Reads the member of a namespace that has this index. The one after the last is `__esModule`.
     Getter(ModuleId, usize),
 }
 
@@ -32,8 +37,8 @@ pub enum Glue {
 enum State {
     /// The `module` of CommonJS.
     Object,
-    Failure,
     Namespace,
+    MarkedNamespace,
     Meta,
     Record,
 }
@@ -51,7 +56,7 @@ pub struct Plan {
 /// Queues the modules that run whatever is used, and gives the routine behind `$program()`.
 pub(super) fn plan(input: &Input, out: &mut Output, made: &mut Made) -> FuncId {
     let mut func = Func::new(out.intern("$program"), FuncKind::Routine);
-    (func.runs_once, func.origin) = (true, Origin { file: input.library.files, offset: 0 });
+    (func.runs_once, func.origin) = (true, Origin::new(input.library.files, 0));
     let start = out.program.funcs.push(func);
     made.modules.start = Some(start);
     super::build(input, out, made, start, |lower| {
@@ -69,23 +74,21 @@ impl<'l, 'a> Lower<'l, 'a> {
     }
 
     fn module_state(&mut self, state: State, id: ModuleId) -> StaticVariable {
-        *self
-            .made
-            .modules
-            .state
-            .entry((state, id))
-            .or_insert_with(|| self.out.add_variable("module", Constant::Hole, true))
+        let is_constant = state != State::Object || !self.may_run_again(id);
+        let variable = self.made.modules.state.entry((state, id));
+        *variable.or_insert_with(|| self.out.add_variable("module", Constant::Hole, is_constant))
+    }
+
+    fn may_run_again(&self, id: ModuleId) -> bool {
+        !self.scopes.functions[self.modules.all[id].function].is_immediate
     }
 
     fn file_name(&self, id: ModuleId) -> String {
         self.out.program.files[self.modules.all[id].file as usize].name.clone()
     }
 
-    /// Where a program seems to lie: the entry's folder is the root.
-    fn seeming_path(&self, id: ModuleId) -> (String, String) {
-        let path = format!("/{}", self.file_name(id).trim_start_matches("../"));
-        let folder = path[..path.rfind('/').unwrap_or(0).max(1)].to_owned();
-        (path, folder)
+    fn location(&self, id: ModuleId) -> Location {
+        Location::of(&self.file_name(id))
     }
 
     fn glue(&mut self, glue: Glue) -> FuncId {
@@ -96,11 +99,12 @@ impl<'l, 'a> Lower<'l, 'a> {
             Glue::Require(id) => (id, "require", FuncKind::Routine),
             Glue::Snapshot(id) if self.modules.has_dynamic_order => (id, "import", FuncKind::Function),
             Glue::Snapshot(id) => (id, "import", FuncKind::Routine),
-            Glue::Namespace(id) => (id, "namespace", FuncKind::Routine),
+            Glue::Namespace(id) | Glue::MarkedNamespace(id) => (id, "namespace", FuncKind::Routine),
+            Glue::Load(id) => (id, "require", FuncKind::Function),
             Glue::Getter(id, _) => (id, "export", FuncKind::Function),
         };
         let mut func = Func::new(self.out.intern(name), kind);
-        func.origin = Origin { file: self.modules.all[id].file, offset: 0 };
+        func.origin = Origin::new(self.modules.all[id].file, 0);
         func.runs_once = matches!(glue, Glue::Snapshot(_));
         let func = self.out.program.funcs.push(func);
         self.made.modules.glue.insert(glue, func);
@@ -120,7 +124,10 @@ impl<'l, 'a> Lower<'l, 'a> {
             if is_value && module.source_type != SourceType::CommonJs { FuncKind::Function } else { FuncKind::Routine };
         let name = self.file_name(id);
         let name = self.out.intern(&name);
-        self.func(module.function, Some(name), Some(kind))
+        let func = self.func(module.function, Some(name), Some(kind));
+        let label = if module.source_type == SourceType::CommonJs { "Object.<anonymous>" } else { "" };
+        self.out.program.funcs[func].label = Some(self.out.intern(label));
+        func
     }
 
     fn include(&mut self, id: ModuleId) {
@@ -194,6 +201,11 @@ impl<'l, 'a> Lower<'l, 'a> {
         let modules = self.modules;
         let result = match glue {
             Glue::Require(id) => self.require_body(id),
+            Glue::Snapshot(id) if self.needs_no_module_object(id) => {
+                let body = self.top_level(id);
+                self.emit(Op::CallRoutine(body), &[]);
+                self.undefined()
+            }
             Glue::Snapshot(id) => {
                 let exports = self.call_glue(Glue::Require(id));
                 for (&name, &var) in &modules.all[id].snapshots {
@@ -206,23 +218,28 @@ impl<'l, 'a> Lower<'l, 'a> {
                 }
                 self.undefined()
             }
-            Glue::Namespace(id) => {
+            Glue::Namespace(id) | Glue::MarkedNamespace(id) => {
                 self.include(id);
-                let variable = self.module_state(State::Namespace, id);
-                let namespace = self.cached(variable, |this| this.create_namespace(id));
+                let is_marked = glue == Glue::MarkedNamespace(id);
+                let variable = self.module_state(if is_marked { State::MarkedNamespace } else { State::Namespace }, id);
+                let namespace = self.cached(variable, |this| this.create_namespace(id, is_marked));
                 self.assume(namespace, Type::OTHER_OBJECT)
             }
-            Glue::Getter(id, index) => match &modules.all[id].namespace {
-                Some(members) => self.read_import(&members[index]),
-                None => self.undefined(),
+            Glue::Load(id) => self.required_value(id),
+            Glue::Getter(id, index) => match modules.all[id].namespace.as_ref().and_then(|it| it.get_index(index)) {
+                Some((_, member)) => self.read_import(member),
+                None => self.boolean(true),
             },
         };
         self.leave_function(result);
     }
 
-    fn create_namespace(&mut self, id: ModuleId) -> Value {
+    fn create_namespace(&mut self, id: ModuleId, is_marked: bool) -> Value {
+        let members = self.modules.all[id].namespace.iter().flatten().map(|member| *member.0);
+        let mut names: Vec<_> = members.chain(is_marked.then_some("__esModule")).enumerate().collect();
+        names.sort_by(|a, b| a.1.encode_utf16().cmp(b.1.encode_utf16()));
         let (mut keys, mut getters) = (Vec::new(), Vec::new());
-        for (index, (name, _)) in self.modules.all[id].namespace.iter().flatten().enumerate() {
+        for (index, name) in names {
             keys.push(Constant::String(self.out.intern(name)));
             let getter = self.glue(Glue::Getter(id, index));
             getters.push(self.function_value(getter));
@@ -231,31 +248,41 @@ impl<'l, 'a> Lower<'l, 'a> {
         self.routine("createNamespace", &lists)
     }
 
-    /// A module that throws is not run again, so that it can be compiled as code that runs once.
+    /// Whether this CommonJS module is the whole program, and names nothing that its wrapper would give it.
+    fn needs_no_module_object(&self, id: ModuleId) -> bool {
+        let (scopes, module) = (self.scopes, &self.modules.all[id]);
+        let scope = scopes.functions[module.function].scope;
+        let is_used = |name: &&str| scopes.declared(scope, name).is_some_and(|var| scopes.vars[var].is_used);
+        let is_alone =
+            self.modules.all.len() == 1 && self.modules.requests.is_empty() && !self.modules.has_dynamic_order;
+        is_alone && scopes.receiver(scope).this.is_none() && !COMMONJS_NAMES.iter().any(is_used)
+    }
+
     fn require_body(&mut self, id: ModuleId) -> Value {
         if let Some(object) = self.modules.all[id].host_object {
             return self.cell(object);
         }
-        let (object, failure) = (self.module_state(State::Object, id), self.module_state(State::Failure, id));
+        let object = self.module_state(State::Object, id);
         let started = self.load_static(object);
         let is_new = self.is(started, Type::HOLE);
         let module = self.replace_when(started, is_new, true, |this| {
-            let (path, folder) = this.seeming_path(id);
+            let Location { path, folder, .. } = this.location(id);
             let args = [this.string(&path), this.string(&folder), this.boolean(id == ModuleId::ENTRY)];
             let module = this.routine("createCommonJsModule", &args);
             this.store_static(object, module);
             let body = this.top_level(id);
-            this.try_catch(
-                |this| _ = this.emit(Op::CallRoutine(body), &[module]),
-                |this, error| this.store_static(failure, error),
-            );
+            let run = |this: &mut Self| _ = this.emit(Op::CallRoutine(body), &[module]);
+            if this.may_run_again(id) {
+                this.try_catch(run, |this, error| {
+                    let forgotten = this.constant(Constant::Hole);
+                    this.store_static(object, forgotten);
+                    this.emit(Op::Throw, &[error]);
+                });
+            } else {
+                run(this);
+            }
+            this.routine("finishCommonJsModule", &[module]);
             module
-        });
-        let error = self.load_static(failure);
-        let is_sound = self.is(error, Type::HOLE);
-        self.when(is_sound, false, |this| {
-            let error = this.assume(error, Type::VALUE);
-            this.emit(Op::Throw, &[error]);
         });
         let module = self.assume(module, Type::OTHER_OBJECT);
         self.get(module, "exports")
@@ -270,11 +297,13 @@ impl<'l, 'a> Lower<'l, 'a> {
         let this = match source_type {
             SourceType::Module => self.undefined(),
             SourceType::Script => self.builtin("globalObject"),
+            SourceType::CommonJs if self.needs_no_module_object(id) => self.undefined(),
             SourceType::CommonJs => {
                 let module = self.b.body.add_param(Block::ENTRY, Type::OTHER_OBJECT);
                 let exports = self.get(module, "exports");
-                let (path, folder) = self.seeming_path(id);
-                let values = [exports, self.require_function(), module, self.string(&path), self.string(&folder)];
+                let Location { path, folder, .. } = self.location(id);
+                let values =
+                    [exports, self.require_function(id, module), module, self.string(&path), self.string(&folder)];
                 initial.extend(
                     COMMONJS_NAMES
                         .iter()
@@ -293,14 +322,58 @@ impl<'l, 'a> Lower<'l, 'a> {
         }
     }
 
-    fn require_function(&mut self) -> Value {
-        let scopes = self.scopes;
-        if !scopes.declared(self.scope, "require").is_some_and(|var| scopes.vars[var].is_used) {
+    fn require_function(&mut self, id: ModuleId, module: Value) -> Value {
+        let (scopes, table) = (self.scopes, self.require_table(id));
+        if table.is_none() && !scopes.declared(self.scope, "require").is_some_and(|var| scopes.vars[var].is_used) {
             return self.undefined();
         }
         let entry = self.module_state(State::Object, ModuleId::ENTRY);
         let main = self.load_static(entry);
-        self.routine("createRequire", &[main])
+        match table {
+            Some(table) => self.routine("createModuleRequire", &[main, table, module]),
+            None => self.routine("createRequire", &[main]),
+        }
+    }
+
+    /// A list in threes: a specifier, its path or URL, and any function that loads it.
+    fn specifier_table(&mut self, id: ModuleId, for_import: bool) -> Option<Value> {
+        let (modules, mut table) = (self.modules, Vec::new());
+        for (&(specifier, _), entry) in modules.all[id].indirect.iter().filter(|it| it.0.1 == for_import) {
+            let (path, load) = match *entry {
+                Indirect::Path(ref path) => (path.clone(), Constant::Undefined),
+                Indirect::Load(target) => {
+                    let load = self.glue(Glue::Load(target));
+                    (self.location(target).path, self.function_value(load))
+                }
+            };
+            table.extend([
+                Constant::String(self.out.intern(specifier)),
+                Constant::String(self.out.intern(&path)),
+                load,
+            ]);
+        }
+        (!table.is_empty()).then(|| self.static_list(table))
+    }
+
+    /// Also lets `createRequire` find the table.
+    fn require_table(&mut self, id: ModuleId) -> Option<Value> {
+        let table = self.specifier_table(id, false)?;
+        let Location { path, url, .. } = self.location(id);
+        let args = [self.string(&path), self.string(&url), table];
+        self.routine("addRequireTable", &args);
+        Some(table)
+    }
+
+    fn required_value(&mut self, id: ModuleId) -> Value {
+        let module = &self.modules.all[id];
+        if module.source_type != SourceType::Module {
+            return self.call_glue(Glue::Require(id));
+        }
+        let has = |name| module.namespace.as_ref().is_some_and(|members| members.contains_key(name));
+        let glue = if has("default") && !has("__esModule") { Glue::MarkedNamespace(id) } else { Glue::Namespace(id) };
+        let args = [self.record(id), self.call_glue(glue)];
+        let namespace = self.routine("requireModule", &args);
+        if has("module.exports") { self.get(namespace, "module.exports") } else { namespace }
     }
 
     fn declare_globals(&mut self, function: &Function) {
@@ -372,11 +445,7 @@ impl<'l, 'a> Lower<'l, 'a> {
             return None;
         }
         Some(match *request {
-            Ok(id) if self.modules.all[id].source_type == SourceType::Module => {
-                let (record, namespace) = (self.record(id), self.call_glue(Glue::Namespace(id)));
-                self.routine("requireModule", &[record, namespace])
-            }
-            Ok(id) => self.call_glue(Glue::Require(id)),
+            Ok(id) => self.required_value(id),
             Err(ref message) => {
                 self.throw_error("throwModuleNotFound", message);
                 self.undefined()
@@ -392,28 +461,33 @@ impl<'l, 'a> Lower<'l, 'a> {
         let options = it.options.as_ref().map(|options| self.expression(options));
         let request = self.modules.requests.get(&node(it));
         if let (Some(&Ok(id)), None) = (request, options) {
-            return self.import_module(id);
+            let as_json = self.boolean(false);
+            return self.import_module(id, as_json);
         }
-        let name = self.routine("importedName", &[&[specifier], options.as_slice()].concat());
+        let name = self.routine("importedName", &[specifier]);
         let is_text = self.is(name, Type::STRING);
         self.replace_when(name, is_text, true, |this| {
-            let name = this.assume(name, Type::STRING);
-            match request {
-                Some(&Ok(id)) => this.import_module(id),
-                Some(Err(_)) => this.routine("importUnknownModule", &[name]),
-                None => this.import_computed(name),
-            }
+            let as_json = this.routine("importsJson", options.as_slice());
+            let is_sound = this.is(as_json, Type::BOOL);
+            this.replace_when(as_json, is_sound, true, |this| {
+                let (name, as_json) = (this.assume(name, Type::STRING), this.assume(as_json, Type::BOOL));
+                match request {
+                    Some(&Ok(id)) => this.import_module(id, as_json),
+                    Some(Err(_)) => this.routine("importUnknownModule", &[name]),
+                    None => this.import_computed(name, as_json),
+                }
+            })
         })
     }
 
-    fn import_computed(&mut self, name: Value) -> Value {
+    fn import_computed(&mut self, name: Value, as_json: Value) -> Value {
         let modules = self.modules;
         let (result, after) = (self.b.temporary(), self.b.block());
         for (&path, &id) in self.current_module().iter().flat_map(|&id| &modules.all[id].choices) {
             let path = self.string(path);
             let is_chosen = self.strict_equal(name, path);
             self.when(is_chosen, true, |this| {
-                let promise = this.import_module(id);
+                let promise = this.import_module(id, as_json);
                 this.b.write(result, promise);
                 this.b.jump(after);
             });
@@ -424,12 +498,17 @@ impl<'l, 'a> Lower<'l, 'a> {
         self.b.read(result)
     }
 
-    fn import_module(&mut self, id: ModuleId) -> Value {
+    fn import_module(&mut self, id: ModuleId, as_json: Value) -> Value {
         if let Some(fault) = &self.modules.all[id].fault {
             let message = self.string(fault);
             return self.routine("importFaultyModule", &[message]);
         }
-        let args = [self.record(id), self.call_glue(Glue::Namespace(id))];
+        let is_json = self.modules.all[id].is_json;
+        // TypeScript that is meant for CommonJS or a bundler has no attributes.
+        let is_lenient = is_json && is_typescript(&self.out.program.files[self.origin.file as usize].name);
+        let (is_json, url) = (self.boolean(is_json), self.location(id).url);
+        let as_json = if is_lenient { is_json } else { as_json };
+        let args = [self.record(id), self.call_glue(Glue::Namespace(id)), self.string(&url), is_json, as_json];
         self.routine("importModule", &args)
     }
 
@@ -437,8 +516,11 @@ impl<'l, 'a> Lower<'l, 'a> {
         let id = self.current_module().unwrap_or(ModuleId::ENTRY);
         let variable = self.module_state(State::Meta, id);
         let meta = self.cached(variable, |this| {
-            let (path, folder) = this.seeming_path(id);
-            let args = [this.string(&path), this.string(&folder), this.boolean(id == ModuleId::ENTRY)];
+            this.require_table(id);
+            let Location { path, folder, url } = this.location(id);
+            let table = this.specifier_table(id, true).unwrap_or_else(|| this.static_list(Vec::new()));
+            let main = this.boolean(id == ModuleId::ENTRY);
+            let args = [this.string(&path), this.string(&folder), this.string(&url), main, table];
             this.routine("createImportMeta", &args)
         });
         self.assume(meta, Type::OTHER_OBJECT)

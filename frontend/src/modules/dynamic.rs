@@ -1,10 +1,10 @@
 //! What is special about `import()`: its name may be computed, and it fails when it runs.
 
-use super::{Loader, ModuleId, is_installed};
+use super::rerun::Place;
+use super::resolve::{has_source_extension, is_installed};
+use super::{Loader, ModuleId};
 use crate::Diagnostic;
 use cranelift_entity::{EntityRef, SecondaryMap};
-
-const SOURCE_EXTENSIONS: [&str; 7] = [".js", ".mjs", ".cjs", ".ts", ".mts", ".cts", ".json"];
 
 impl<'a> Loader<'_, 'a> {
     /// A computed name can load the source files that its own file mentions. In a package they
@@ -13,12 +13,10 @@ impl<'a> Loader<'_, 'a> {
         if is_installed(&self.found[id.index()].path) {
             return;
         }
-        for path in paths.into_iter().filter(|path| SOURCE_EXTENSIONS.iter().any(|it| path.ends_with(it))) {
+        for path in paths.into_iter().filter(|path| has_source_extension(path)) {
             if let Ok(target) = self.find(id, path, true) {
                 self.modules.all[id].choices.insert(path, target);
-                self.modules.all[id].loads.insert(path, target);
-                self.modules.has_dynamic_order = true;
-                self.namespaces.push(target);
+                self.add_load(id, path, target, Place::ImportCall);
             }
         }
     }
@@ -54,7 +52,14 @@ impl<'a> Loader<'_, 'a> {
                     stack.extend(&importers[id]);
                 }
             }
-            self.out.errors.extend(is_needed[id].then_some(error));
+            if is_needed[id] {
+                self.out.errors.push(error);
+            } else if let Some(warn) = self.on_warning {
+                warn(&Diagnostic {
+                    notes: vec!["an `import()` of this module fails if it is reached".into()],
+                    ..error
+                });
+            }
         }
     }
 }

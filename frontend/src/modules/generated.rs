@@ -20,7 +20,7 @@ impl<'a> Loader<'_, 'a> {
         let (prefix, star) = (if text.is_async { "async " } else { "" }, if text.is_generator { "*" } else { "" });
         let head = format!("({prefix}function{star} anonymous({}\n) ", params.join(","));
         let source = self.allocator.alloc_str(&format!("{head}{{\n{body}\n}})"));
-        let parsed = parse::parse(self.allocator, "anonymous", source, Some(SourceType::Script));
+        let parsed = parse::parse(self.allocator, "anonymous", source, Some(SourceType::Script), Default::default());
         let program = parsed.map_err(|errors| errors[0].reason())?.program;
         // Each part must be whole, and not close what another opened.
         if let [Statement::ExpressionStatement(statement)] = program.body.as_slice()

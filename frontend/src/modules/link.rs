@@ -1,11 +1,16 @@
 //! Resolves each import to the variable or namespace that it stands for, as ResolveExport does.
 
 use super::{Loader, ModuleId, commonjs};
+use crate::SourceType;
 use crate::scope::{DEFAULT_EXPORT, VarId};
-use crate::{SourceType, parse};
+use crate::transform::is_typescript;
 use aotc_ir::high::Key;
+use cranelift_entity::EntityRef;
 use indexmap::{IndexMap, IndexSet};
-use oxc::ast::ast::{Declaration, ExportDefaultDeclarationKind, ImportDeclarationSpecifier, Statement};
+use oxc::allocator::Dummy;
+use oxc::ast::ast::{
+    Declaration, ExportDefaultDeclarationKind, ImportDeclarationSpecifier, ModuleDeclaration, Program, Statement,
+};
 use oxc::span::{GetSpan, Span};
 use rustc_hash::FxHashSet;
 
@@ -51,13 +56,9 @@ impl<'a> Loader<'_, 'a> {
         let mut locals: Vec<(&'a str, &'a str)> = Vec::new();
         for statement in &module.syntax.body {
             let Some(declaration) = statement.as_module_declaration() else { continue };
-            let attributes = declaration.with_clause().into_iter().flat_map(|clause| &clause.with_entries);
-            for it in attributes.filter(|it| it.key.as_arena_str() != "type" || it.value.value != "json") {
-                let file = self.modules.all[id].file;
-                self.out.error(file, it.span, "the only import attribute that is supported is `type: \"json\"`");
-            }
             let source = declaration.source();
             let target = source.and_then(|source| self.find_import(id, &source.value, source.span));
+            target.inspect(|&target| self.check_attributes(id, declaration, target));
             let specifier = source.map_or("", |source| source.value.as_str());
             let mut import =
                 |var, source, span| self.imported.push(Import { importer: id, var, source, specifier, span });
@@ -131,6 +132,31 @@ impl<'a> Loader<'_, 'a> {
         }
     }
 
+    fn is_typescript(&self, id: ModuleId) -> bool {
+        is_typescript(&self.out.program.files[self.modules.all[id].file as usize].name)
+    }
+
+    fn check_attributes(&mut self, id: ModuleId, declaration: &ModuleDeclaration, target: ModuleId) {
+        let (file, Some(source)) = (self.modules.all[id].file, declaration.source()) else { return };
+        let is_json = self.found[target.index()].path.extension().is_some_and(|extension| extension == "json");
+        let attributes = declaration.with_clause().map_or(&[][..], |clause| &clause.with_entries);
+        for it in attributes {
+            if it.key.as_arena_str() != "type" {
+                self.out.error(file, it.span, "SyntaxError: the only import attribute that is supported is `type`");
+            } else if it.value.value != "json" {
+                self.out.error(file, it.span, "the only import attribute that is supported is `type: \"json\"`");
+            } else if !is_json {
+                self.out.error(file, it.span, format!("Module '{}' is not of type \"json\"", source.value));
+            }
+        }
+        // TypeScript that is meant for CommonJS or a bundler has none.
+        if is_json && attributes.is_empty() && !self.is_typescript(id) {
+            let error =
+                self.out.diagnostic(file, source.span, format!("Module '{}' needs an import attribute", source.value));
+            self.out.errors.push(error.with_help("add `with { type: \"json\" }`"));
+        }
+    }
+
     pub(super) fn link(&mut self) {
         for id in self.modules.all.keys() {
             let module = &self.modules.all[id];
@@ -145,7 +171,14 @@ impl<'a> Loader<'_, 'a> {
             self.modules.all[id].is_optional = false;
         }
         for import in std::mem::take(&mut self.imported) {
-            match (self.follow(import.source, &mut FxHashSet::default()), import.source) {
+            let resolved = match import.source {
+                // TypeScript that is meant for CommonJS or a bundler can import any property.
+                Export::From(id, name) if self.is_typescript(import.importer) && self.is_open(id) => {
+                    Ok(Resolved { binding: self.snapshot(id, name), through: vec![id] })
+                }
+                source => self.follow(source, &mut FxHashSet::default()),
+            };
+            match (resolved, import.source) {
                 (Ok(resolved), _) => self.modules.bindings.extend(import.var.map(|var| (var, resolved))),
                 (Err(failure), Export::From(_, name)) => self.report(&import, name, failure),
                 (Err(_), Export::Direct(_)) => {}
@@ -165,12 +198,17 @@ impl<'a> Loader<'_, 'a> {
         let file = self.modules.all[import.importer].file;
         let fault = match failure {
             // It may be a type. If it is used as a value, that is reported there.
-            Failure::Missing if parse::is_typescript(&self.out.program.files[file as usize].name) => return,
+            Failure::Missing if self.is_typescript(import.importer) => return,
             Failure::Missing => "does not provide an export named",
             Failure::Ambiguous => "contains conflicting star exports for name",
         };
         let message = format!("SyntaxError: The requested module '{}' {fault} '{name}'", import.specifier);
-        self.faults.push((import.importer, self.out.diagnostic(file, import.span, message)));
+        let mut error = self.out.diagnostic(file, import.span, message);
+        if matches!(import.source, Export::From(id, _) if self.is_open(id)) {
+            error =
+                error.with_help(format!("it is CommonJS, so import its default export and read `.{name}` from that"));
+        }
+        self.faults.push((import.importer, error));
     }
 
     fn follow(&mut self, export: Export<'a>, seen: &mut FxHashSet<(ModuleId, &'a str)>) -> Result<Resolved, Failure> {
@@ -196,23 +234,15 @@ impl<'a> Loader<'_, 'a> {
         }
         let module = &self.modules.all[id];
         let mut resolved = if module.source_type != SourceType::Module {
-            // Any property of CommonJS may be imported by name, since the search for their names is not complete.
-            let is_closed = module.is_json || module.host_object.is_some();
-            if is_closed && !self.exported_names(id).contains(name) {
+            if !self.commonjs_names(id).contains(name) {
                 return Err(Failure::Missing);
             }
-            let module = &mut self.modules.all[id];
-            let var = *module.snapshots.entry(name).or_insert_with(|| self.scopes.add_export(module.function, name));
-            Resolved { binding: Binding::Variable(var), through: Vec::new() }
+            Resolved { binding: self.snapshot(id, name), through: Vec::new() }
         } else if let Some(&export) = module.exports.get(name) {
             self.follow(export, seen)?
         } else {
             let mut found: Option<Resolved> = None;
             for star in if name == "default" { Vec::new() } else { module.stars.clone() } {
-                if self.modules.all[star].source_type != SourceType::Module && !self.exported_names(star).contains(name)
-                {
-                    continue;
-                }
                 match (self.resolve_export(star, name, seen), &found) {
                     (Ok(this), Some(that)) if this.binding != that.binding => return Err(Failure::Ambiguous),
                     (Ok(this), None) => found = Some(this),
@@ -224,6 +254,26 @@ impl<'a> Loader<'_, 'a> {
         };
         resolved.through.push(id);
         Ok(resolved)
+    }
+
+    /// Whether it is CommonJS code, which may export anything.
+    fn is_open(&self, id: ModuleId) -> bool {
+        let module = &self.modules.all[id];
+        module.source_type == SourceType::CommonJs && module.host_object.is_none()
+    }
+
+    fn snapshot(&mut self, id: ModuleId, name: &'a str) -> Binding {
+        let module = &mut self.modules.all[id];
+        let holder = *module.snapshot_holder.get_or_insert_with(|| {
+            let empty = self.allocator.alloc(Program::dummy(self.allocator));
+            self.scopes.add_top_level(self.allocator, self.out, module.file, empty, SourceType::Module).0
+        });
+        Binding::Variable(*module.snapshots.entry(name).or_insert_with(|| self.scopes.add_export(holder, name)))
+    }
+
+    fn commonjs_names(&mut self, id: ModuleId) -> &IndexSet<&'a str> {
+        let names = self.modules.all[id].found_names.take().unwrap_or_else(|| self.exported_names(id));
+        self.modules.all[id].found_names.insert(names)
     }
 
     /// Every name that the module might export. Some may prove ambiguous.
@@ -251,7 +301,8 @@ impl<'a> Loader<'_, 'a> {
                 let exports = commonjs::exports(module.syntax);
                 names.insert("module.exports");
                 names.extend(exports.names);
-                modules.extend(exports.passed_on.iter().filter_map(|specifier| module.loads.get(specifier)));
+                let passed_on = exports.passed_on.iter().filter_map(|&specifier| module.loads.get(&(specifier, false)));
+                modules.extend(passed_on.filter(|&&id| self.is_open(id)));
             }
         }
         names

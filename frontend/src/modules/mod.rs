@@ -3,23 +3,33 @@
 mod commonjs;
 mod dynamic;
 mod generated;
+mod indirect;
 mod link;
+mod location;
+mod rerun;
+mod resolve;
 
+pub use indirect::Indirect;
 pub use link::{Binding, Resolved};
+pub use location::Location;
 
 use crate::output::Output;
 use crate::scope::{FunctionId, Node, RequestKind, Scopes, VarId};
+use crate::transform::{self, Defines, Settings};
 use crate::{Diagnostic, Options, Part, SourceType, parse};
 use aotc_ir::high::CellId;
 use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap, entity_impl};
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use link::Export;
 use oxc::allocator::Allocator;
 use oxc::ast::ast::Program;
 use oxc::span::Span;
-use oxc_resolver::{PackageType, Resolution, ResolveError, ResolveOptions, Resolver, SideEffects};
+use oxc_resolver::TsConfig;
+use rerun::{Place, Site};
+use resolve::{Finder, Target, Unresolved};
 use rustc_hash::FxHashMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct ModuleId(u32);
@@ -42,16 +52,22 @@ pub struct Module<'a> {
     pub is_optional: bool,
     /// What its declarations import, in order.
     pub imports: Vec<ModuleId>,
-    /// What it loads by `require` and `import()`.
-    loads: IndexMap<&'a str, ModuleId>,
+    /// What it loads by `require`, and by `import()` if the flag is set.
+    loads: IndexMap<(&'a str, bool), ModuleId>,
     /// What an `import()` of a computed name can load.
     pub choices: IndexMap<&'a str, ModuleId>,
+    /// What it can reach through `require` as a value, or through `import.meta.resolve` if the flag is set.
+    pub indirect: IndexMap<(&'a str, bool), Indirect>,
     /// The message of the `SyntaxError` with which an `import()` of it fails.
     pub fault: Option<String>,
     exports: IndexMap<&'a str, Export<'a>>,
     stars: Vec<ModuleId>,
     /// For CommonJS: the variables that hold its properties for `import`.
     pub snapshots: IndexMap<&'a str, VarId>,
+    /// The empty top level that declares those, since the module's own may run again.
+    snapshot_holder: Option<FunctionId>,
+    /// For CommonJS: the names that can be imported, once they are needed.
+    found_names: Option<IndexSet<&'a str>>,
     /// The members of its namespace, in order, if any code can get that.
     pub namespace: Option<IndexMap<&'a str, Resolved>>,
 }
@@ -69,9 +85,11 @@ pub struct Modules<'a> {
     pub has_dynamic_order: bool,
     /// The module that each of [`Options::parts`] is.
     pub parts: Vec<ModuleId>,
+    sites: Vec<Site>,
 }
 
 /// A file that has been found.
+#[derive(Default)]
 struct Found {
     path: PathBuf,
     /// Stands in for the contents of the file.
@@ -79,6 +97,8 @@ struct Found {
     source_type: Option<SourceType>,
     is_optional: bool,
     host_object: Option<CellId>,
+    /// The first module that asked for it.
+    importer: Option<ModuleId>,
 }
 
 struct Loader<'l, 'a> {
@@ -87,8 +107,9 @@ struct Loader<'l, 'a> {
     out: &'l mut Output,
     modules: Modules<'a>,
     root: PathBuf,
-    for_import: Resolver,
-    for_require: Resolver,
+    finder: Finder,
+    defines: Option<Defines>,
+    on_warning: Option<fn(&Diagnostic)>,
     /// By real path and query. The index of each is its module's id.
     found: IndexMap<PathBuf, Found>,
     /// Modules that are imported only so that they run.
@@ -100,52 +121,8 @@ struct Loader<'l, 'a> {
     faults: Vec<(ModuleId, Diagnostic)>,
 }
 
-fn resolve_options(condition: &str) -> ResolveOptions {
-    let strings = |items: &[&str]| items.iter().map(|&item| item.to_owned()).collect::<Vec<_>>();
-    // TypeScript's own convention is to import a file by the name that it has once compiled.
-    let aliases = [[".js", ".ts"], [".mjs", ".mts"], [".cjs", ".cts"]];
-    ResolveOptions {
-        condition_names: strings(&["node", "module-sync", condition]),
-        extensions: strings(&[".js", ".json", ".ts"]),
-        extension_alias: aliases.map(|pair| (pair[0].to_owned(), strings(&pair))).into(),
-        builtin_modules: true,
-        node_path: false,
-        ..ResolveOptions::default()
-    }
-}
-
-impl Found {
-    fn new(path: PathBuf, resolution: Option<&Resolution>) -> Found {
-        let package = resolution.and_then(Resolution::package_json);
-        let source_type = match path.extension().and_then(|extension| extension.to_str()) {
-            Some("mjs" | "mts") => Some(SourceType::Module),
-            Some("cjs" | "cts" | "json") => Some(SourceType::CommonJs),
-            _ => match package_type(&path) {
-                Some(PackageType::Module) => Some(SourceType::Module),
-                Some(PackageType::CommonJs) => Some(SourceType::CommonJs),
-                None => None,
-            },
-        };
-        let is_pure = package.is_some_and(|it| matches!(it.side_effects(), Some(SideEffects::Bool(false))));
-        Found { is_optional: is_pure && is_installed(&path), path, text: None, source_type, host_object: None }
-    }
-}
-
-fn is_installed(path: &Path) -> bool {
-    path.components().any(|part| part.as_os_str() == "node_modules")
-}
-
-/// The `type` in the nearest `package.json`.
-fn package_type(path: &Path) -> Option<PackageType> {
-    let mut folders = path.ancestors().skip(1).take_while(|folder| !folder.ends_with("node_modules"));
-    let text = folders.find_map(|folder| std::fs::read_to_string(folder.join("package.json")).ok())?;
-    let package: serde_json::Value = serde_json::from_str(text.trim_start_matches('\u{FEFF}')).ok()?;
-    match package.get("type")?.as_str()? {
-        "module" => Some(PackageType::Module),
-        "commonjs" => Some(PackageType::CommonJs),
-        _ => None,
-    }
-}
+/// How many of the modules that lead to an error are named.
+const MAX_IMPORTERS_SHOWN: usize = 8;
 
 impl<'a> Modules<'a> {
     /// Gives nothing if there was an error.
@@ -166,15 +143,16 @@ impl<'a> Modules<'a> {
                 return None;
             }
         };
-        let for_import = Resolver::new(resolve_options("import"));
+        let defines = Defines::new(&options.defines).map_err(|error| out.errors.push(error)).ok()?;
         let mut loader = Loader {
             allocator,
             scopes,
             out,
             modules: Modules::default(),
             root: path.parent().unwrap_or(&path).to_owned(),
-            for_require: for_import.clone_with_options(resolve_options("require")),
-            for_import,
+            finder: Finder::new(&options.conditions),
+            defines,
+            on_warning: options.on_warning,
             found: IndexMap::new(),
             required: Vec::new(),
             imported: Vec::new(),
@@ -182,13 +160,11 @@ impl<'a> Modules<'a> {
             roots: Vec::new(),
             faults: Vec::new(),
         };
-        let mut found = Found::new(path.clone(), None);
-        found.source_type = options.source_type.or(found.source_type);
-        found.text = text.map(str::to_owned);
-        loader.add_entry(found);
+        let source_type = options.source_type.or_else(|| loader.finder.source_type(&path));
+        loader.add_entry(Found { path, text: text.map(str::to_owned), source_type, ..Found::default() });
         for Part { path, text, source_type } in &options.parts {
             let (path, text) = (path.canonicalize().unwrap_or_else(|_| path.clone()), Some(text.clone()));
-            let found = Found { path, text, source_type: Some(*source_type), is_optional: false, host_object: None };
+            let found = Found { path, text, source_type: Some(*source_type), ..Found::default() };
             let id = loader.add_entry(found);
             loader.modules.parts.push(id);
             loader.modules.has_dynamic_order = true;
@@ -248,7 +224,7 @@ impl<'a> Loader<'_, 'a> {
 
     fn read_next(&mut self) -> Result<(), Vec<Diagnostic>> {
         let id = self.modules.all.next_key();
-        let Found { ref path, ref text, source_type, is_optional, host_object } = self.found[id.index()];
+        let Found { ref path, ref text, source_type, is_optional, host_object, .. } = self.found[id.index()];
         let name = self.relative_name(path);
         let is_json = name.ends_with(".json");
         if name.ends_with(".node") || name.ends_with(".wasm") {
@@ -259,8 +235,10 @@ impl<'a> Loader<'_, 'a> {
             None if host_object.is_some() => String::new(),
             None => parse::read(path, &name)?,
         };
+        let tsconfig = if transform::needs_transform(&name) { self.tsconfig(id)? } else { None };
+        let settings = Settings { tsconfig: tsconfig.as_deref(), defines: self.defines.as_ref() };
         let allocator = self.allocator;
-        let parse = |text: &str| parse::parse(allocator, &name, allocator.alloc_str(text), source_type);
+        let parse = |text: &str| parse::parse(allocator, &name, allocator.alloc_str(text), source_type, settings);
         let first_error = self.out.errors.len();
         let parsed = if is_json { commonjs::from_json(&name, &text).and_then(|it| parse(&it)) } else { parse(&text) };
         let parsed = parsed.or_else(|errors| {
@@ -282,10 +260,13 @@ impl<'a> Loader<'_, 'a> {
             imports: Vec::new(),
             loads: IndexMap::new(),
             choices: IndexMap::new(),
+            indirect: IndexMap::new(),
             fault: None,
             exports: IndexMap::new(),
             stars: Vec::new(),
             snapshots: IndexMap::new(),
+            snapshot_holder: None,
+            found_names: None,
             namespace: None,
         });
         self.modules.by_file.insert(file, id);
@@ -293,72 +274,95 @@ impl<'a> Loader<'_, 'a> {
         self.read_declarations(id);
         self.add_choices(id, paths);
         for request in requests {
-            let is_import = request.kind == RequestKind::Import;
-            let target = self.find(id, request.specifier, is_import);
+            let (scope, in_loop) = (request.scope, request.in_loop);
+            let place = match request.kind {
+                RequestKind::Import => Place::ImportCall,
+                kind => Place::Require { scope, in_loop, in_try: kind == RequestKind::OptionalRequire },
+            };
+            let target = self.find(id, request.specifier, request.kind == RequestKind::Import);
             match &target {
-                Ok(target) => drop(self.modules.all[id].loads.insert(request.specifier, *target)),
-                // Packages often name modules for other hosts, in code that will not run.
-                Err(message) if request.kind == RequestKind::Require && !is_installed(&self.found[id.index()].path) => {
-                    self.out.error(file, request.span, message);
-                }
-                Err(_) => {}
+                Ok(target) => self.add_load(id, request.specifier, *target, place),
+                Err(unresolved) => self.warn_unresolved(id, request.span, unresolved),
             }
-            match target {
-                Ok(target) if is_import => {
-                    self.modules.has_dynamic_order = true;
-                    self.namespaces.push(target);
-                }
-                Ok(target) => self.roots.push(target),
-                Err(_) => {}
-            }
-            self.modules.requests.insert(request.node, target);
+            self.modules.requests.insert(request.node, target.map_err(|unresolved| unresolved.message));
         }
+        self.add_indirect(id);
         Ok(())
     }
 
-    fn find(&mut self, from: ModuleId, specifier: &str, is_import: bool) -> Result<ModuleId, String> {
-        let resolver = if is_import { &self.for_import } else { &self.for_require };
-        let folder = self.found[from.index()].path.parent().unwrap_or(&self.root);
-        let entry = match resolver.resolve(folder, specifier) {
-            Ok(resolution) => {
-                let entry = self.found.entry(resolution.full_path());
-                let index = entry.index();
-                entry.or_insert_with(|| Found::new(resolution.path().to_owned(), Some(&resolution)));
-                index
-            }
-            Err(ResolveError::Builtin { resolved, .. }) => {
-                let name = resolved.trim_start_matches("node:").replace('/', "_");
-                let object = self.out.program.builtins.get(&format!("{name}Module")).copied();
-                let object = object.ok_or_else(|| format!("aotc does not provide the module '{resolved}'"))?;
-                let (path, source_type) = (PathBuf::from(resolved), Some(SourceType::CommonJs));
-                let found =
-                    Found { path: path.clone(), text: None, source_type, is_optional: true, host_object: Some(object) };
-                self.found.insert_full(path, found).0
-            }
-            Err(ResolveError::PackagePathNotExported { subpath, .. }) => {
-                return Err(format!("Cannot find module '{specifier}': its package does not export '{subpath}'"));
-            }
-            Err(_) => return Err(format!("Cannot find module '{specifier}'")),
+    fn tsconfig(&self, id: ModuleId) -> Result<Option<Arc<TsConfig>>, Vec<Diagnostic>> {
+        let path = &self.found[id.index()].path;
+        let fault = |error| {
+            vec![Diagnostic::in_file(&self.relative_name(path), format!("cannot use its tsconfig.json: {error}"))]
         };
-        Ok(ModuleId::new(entry))
+        let tsconfig = self.finder.tsconfig(path).map_err(fault)?;
+        // With a part of it missing, the code might mean something else.
+        match tsconfig.as_ref().and_then(|tsconfig| tsconfig.diagnostics().first()) {
+            Some(missing) => Err(fault(missing.error.clone())),
+            None => Ok(tsconfig),
+        }
+    }
+
+    fn add_load(&mut self, from: ModuleId, specifier: &'a str, target: ModuleId, place: Place) {
+        let is_import = matches!(place, Place::ImportCall);
+        self.modules.all[from].loads.insert((specifier, is_import), target);
+        self.modules.sites.push(Site { from, target, place });
+        self.modules.has_dynamic_order |= is_import;
+        if is_import { self.namespaces.push(target) } else { self.roots.push(target) }
+    }
+
+    fn find(&mut self, from: ModuleId, specifier: &str, is_import: bool) -> Result<ModuleId, Unresolved> {
+        let supplied = Found { source_type: Some(SourceType::CommonJs), is_optional: true, ..Found::default() };
+        let (key, found) = match transform::helper(specifier) {
+            Some(text) => (specifier.into(), Found { path: specifier.into(), text: Some(text.into()), ..supplied }),
+            None => match self.finder.find(&self.found[from.index()].path, specifier, is_import)? {
+                Target::File { path, key, is_pure } => {
+                    let source_type = self.finder.source_type(&path);
+                    (key, Found { path, source_type, is_optional: is_pure, ..Found::default() })
+                }
+                Target::Host(name) => {
+                    let object = format!("{}Module", name.trim_start_matches("node:").replace('/', "_"));
+                    let object = self.out.program.builtins.get(&object).copied();
+                    let object = object.ok_or_else(|| format!("aotc does not provide the module '{name}'"))?;
+                    (PathBuf::from(&name), Found { path: name.into(), host_object: Some(object), ..supplied })
+                }
+            },
+        };
+        let entry = self.found.entry(key);
+        let id = ModuleId::new(entry.index());
+        entry.or_insert(Found { importer: Some(from), ..found });
+        Ok(id)
     }
 
     /// Finds the module that a declaration names.
     fn find_import(&mut self, from: ModuleId, specifier: &str, span: Span) -> Option<ModuleId> {
-        match self.find(from, specifier, true) {
-            Ok(target) => {
-                self.modules.all[from].imports.push(target);
-                Some(target)
-            }
-            Err(message) => {
-                let mut error = self.out.diagnostic(self.modules.all[from].file, span, &message);
-                if message.ends_with(&format!("find module '{specifier}'")) && !specifier.starts_with(['.', '/']) {
-                    error = error.with_help("packages are looked for in node_modules, so run `npm install` first");
-                }
-                self.out.errors.push(error);
-                None
-            }
+        let found = self.find(from, specifier, true);
+        let target = found.map_err(|it| self.out.errors.push(self.explain(from, span, &it))).ok()?;
+        self.modules.all[from].imports.push(target);
+        self.modules.sites.push(Site { from, target, place: Place::Declaration });
+        Some(target)
+    }
+
+    /// Also says how the program comes to have the module that asked.
+    fn explain(&self, from: ModuleId, span: Span, unresolved: &Unresolved) -> Diagnostic {
+        let name = |id: ModuleId| self.relative_name(&self.found[id.index()].path);
+        let importer = |id: &ModuleId| self.found[id.index()].importer;
+        let chain = std::iter::successors(Some(from), importer).take(MAX_IMPORTERS_SHOWN);
+        Diagnostic {
+            notes: chain
+                .filter_map(|id| Some(format!("{} is imported by {}", name(id), name(importer(&id)?))))
+                .collect(),
+            help: unresolved.help.clone(),
+            ..self.out.diagnostic(self.modules.all[from].file, span, &unresolved.message)
         }
+    }
+
+    /// It is no error, since packages probe for modules, and name some for other hosts.
+    fn warn_unresolved(&self, from: ModuleId, span: Span, unresolved: &Unresolved) {
+        self.on_warning.inspect(|warn| {
+            let notes = vec!["this call fails if it is reached".into()];
+            warn(&Diagnostic { notes, ..self.explain(from, span, unresolved) });
+        });
     }
 
     /// Marks the modules in a cycle or below one: their exports can be reached before they have run.
@@ -375,7 +379,9 @@ impl<'a> Loader<'_, 'a> {
             }
         }
         for (id, module) in all {
-            self.scopes.functions[module.function].is_exposed = importers[id] > 0;
+            for function in module.snapshot_holder.into_iter().chain([module.function]) {
+                self.scopes.functions[function].is_exposed = importers[id] > 0;
+            }
         }
     }
 }

@@ -77,9 +77,6 @@ impl<'a> Collector<'_, 'a> {
                 _ => {}
             }
         }
-        if !class.decorators.is_empty() || elements.iter().any(ClassElement::has_decorator) {
-            self.out.error(self.file, class.span, "SyntaxError: decorators are not supported");
-        }
         self.privates.pop();
         let info = ClassInfo {
             syntax: class,

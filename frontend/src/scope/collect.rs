@@ -29,7 +29,8 @@ pub struct Request<'a> {
     pub node: Node,
     pub specifier: &'a str,
     pub span: Span,
-    scope: ScopeId,
+    pub scope: ScopeId,
+    pub in_loop: bool,
 }
 
 /// What changes on entering a function or an initialiser.
@@ -528,8 +529,15 @@ impl<'s, 'a> Collector<'s, 'a> {
     }
 
     pub fn request(&mut self, kind: RequestKind, node: Node, argument: &Expression<'a>) {
-        let (span, scope) = (argument.span(), self.at.scope);
-        self.requests.extend(text_of(argument).map(|specifier| Request { kind, node, specifier, span, scope }));
+        let (span, scope, in_loop) = (argument.span(), self.at.scope, self.at.loops > 0);
+        self.requests.extend(text_of(argument).map(|specifier| Request {
+            kind,
+            node,
+            specifier,
+            span,
+            scope,
+            in_loop,
+        }));
     }
 
     /// Reading a property of `arguments` cannot change a parameter.

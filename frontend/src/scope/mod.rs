@@ -208,7 +208,7 @@ pub struct Function<'a> {
     pub is_method: bool,
     pub needs_environment: bool,
     /// It is a module's top level, or is called where it stands.
-    is_immediate: bool,
+    pub is_immediate: bool,
     /// It is a module whose exports may be used before it has run.
     pub is_exposed: bool,
     is_hoisted: bool,
@@ -377,7 +377,7 @@ impl<'a> Scopes<'a> {
         })
     }
 
-    /// Adds a variable to a CommonJS module, for an `import` of it to read.
+    /// Adds a variable to a top level, for an `import` of CommonJS to read.
     pub fn add_export(&mut self, module: FunctionId, name: &'a str) -> VarId {
         let var = self.add_var(self.functions[module].scope, name, VarKind::Let);
         self.vars[var].is_exported = true;

@@ -8,10 +8,13 @@ use super::{Access, FunctionId, NEVER, Reference, Scopes, Storage, Time, Use, Va
 use cranelift_entity::SecondaryMap;
 
 impl<'a> Scopes<'a> {
-    pub fn resolve(&mut self) {
+    /// `mark_reruns` may take back that the top level of a module runs once.
+    pub fn resolve(&mut self, mark_reruns: impl FnOnce(&mut Self)) {
         let mut references = std::mem::take(&mut self.references);
         self.find_variables(&mut references);
         self.map_arguments();
+        self.find_single_runs();
+        mark_reruns(self);
         self.find_single_runs();
         self.time_hoisted_functions(&references);
         self.find_early_uses(&mut references);

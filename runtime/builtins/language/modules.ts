@@ -65,7 +65,18 @@ function requireModule(module: ModuleRecord, namespace: JsObject): JsObject {
   return namespace;
 }
 
-function importModule(module: ModuleRecord, namespace: JsObject): JsObject {
+function importModule(
+  module: ModuleRecord,
+  namespace: JsObject,
+  url: string,
+  isJson: boolean,
+  asJson: boolean,
+): JsObject {
+  if (isJson !== asJson) {
+    const fault = isJson ? 'needs an import attribute of "type: json"' : 'is not of type "json"';
+    const code = isJson ? "ERR_IMPORT_ATTRIBUTE_MISSING" : "ERR_IMPORT_ATTRIBUTE_TYPE_INCOMPATIBLE";
+    return failedImport(withCode(makeTypeError(`Module "${url}" ${fault}`), code));
+  }
   const result = newPromise(PromisePrototype);
   enqueueJob((): void => {
     try {
@@ -78,22 +89,32 @@ function importModule(module: ModuleRecord, namespace: JsObject): JsObject {
   return result;
 }
 
-/** Checks the operands of `import()`. Gives the name as text, or else the promise of the call. */
-function importedName(specifier: unknown, options?: unknown): string | JsObject {
+/** Gives the first operand of `import()` as text, or else the promise of the call. */
+function importedName(specifier: unknown): string | JsObject {
   try {
-    const name = `${specifier}`;
-    if (options === undefined) return name;
+    return `${specifier}`;
+  } catch (error) {
+    return failedImport(error);
+  }
+}
+
+/** Says whether the second operand of `import()` asks for JSON, or else gives the promise of the call. */
+function importsJson(options?: unknown): boolean | JsObject {
+  try {
+    if (options === undefined) return false;
     if (!$isObject(options)) throwTypeError("The second argument of import() must be an object");
     const attributes = options.with;
-    if (attributes === undefined) return name;
+    if (attributes === undefined) return false;
     if (!$isObject(attributes)) throwTypeError("The 'options.with' must be an object");
     const entries = enumerableOwnProperties(attributes, true) as unknown[][];
     for (let i = 0; i < entries.length; i++) {
+      if (typeof entries[i][1] !== "string") throwTypeError("Import attribute value must be a string");
       if (entries[i][0] !== "type" || entries[i][1] !== "json") {
-        throwTypeError('The only import attribute that is supported is type: "json"');
+        const error = makeTypeError('The only import attribute that is supported is type: "json"');
+        throw withCode(error, "ERR_IMPORT_ATTRIBUTE_UNSUPPORTED");
       }
     }
-    return name;
+    return entries.length > 0;
   } catch (error) {
     return failedImport(error);
   }
@@ -113,8 +134,9 @@ function failedImport(error: unknown): JsObject {
   return result;
 }
 
-function createImportMeta(filename: string, dirname: string, main: boolean): JsObject {
-  return { __proto__: null, dirname, filename, main, url: `file://${filename}` };
+function createImportMeta(filename: string, dirname: string, url: string, main: boolean, table: unknown[]): JsObject {
+  const resolve = (specifier: unknown): unknown => table[findSpecifier(table, specifier, "ERR_MODULE_NOT_FOUND") + 1];
+  return { __proto__: null, dirname, filename, main, resolve, url };
 }
 
 /** Settles when the module's cycle has run. It has been started, and has not failed. */

@@ -1,6 +1,6 @@
 //! The command line.
 
-use aotc::{Emit, Level, Options, SourceType, Stress, Target};
+use aotc::{Emit, Level, Options, SourceType, Stress, Target, Warning};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser};
 use std::path::PathBuf;
@@ -72,6 +72,12 @@ pub struct Compiler {
     /// How to parse the entry [default: as Node decides]
     #[arg(long, value_name = "TYPE", value_parser = one_of(SOURCE_TYPES))]
     source_type: Option<SourceType>,
+    /// Also match this condition in the `exports` and `imports` of packages; may be repeated
+    #[arg(short = 'C', long, value_name = "NAME", value_delimiter = ',')]
+    conditions: Vec<String>,
+    /// Replace a global name, as in 'process.env.NODE_ENV="production"'; may be repeated
+    #[arg(long, value_name = "NAME=JSON", value_parser = definition)]
+    define: Vec<(String, String)>,
     /// Switch off an optimisation pass; may be repeated
     #[arg(long, value_name = "NAME")]
     disable_pass: Vec<String>,
@@ -98,9 +104,14 @@ fn one_of<T: Copy + Send + Sync>(choices: Choices<T>) -> impl TypedValueParser<V
         .map(move |given| choices.iter().find(|&&(name, _)| name == given).expect("only listed names get here").1)
 }
 
+fn definition(text: &str) -> Result<(String, String), &'static str> {
+    text.split_once('=').map(|(name, value)| (name.into(), value.into())).ok_or("it must have the form NAME=JSON")
+}
+
 impl Configuration {
     pub fn options(&self) -> Options {
-        self.compiler.options(self.target.unwrap_or_default(), self.level)
+        let options = self.compiler.options(self.target.unwrap_or_default(), self.level);
+        Options { on_warning: Some(|warning| crate::report(format_args!("{}\n", Warning(warning)))), ..options }
     }
 }
 
@@ -108,6 +119,17 @@ impl Compiler {
     pub fn options(&self, target: Target, level: Level) -> Options {
         let Compiler { source_type, verify, stress, .. } = *self;
         let disabled_passes = self.disable_pass.clone();
-        Options { target, level, source_type, disabled_passes, verify, stress, ..Options::default() }
+        let (conditions, defines) = (self.conditions.clone(), self.define.clone());
+        Options {
+            target,
+            level,
+            source_type,
+            conditions,
+            defines,
+            disabled_passes,
+            verify,
+            stress,
+            ..Options::default()
+        }
     }
 }

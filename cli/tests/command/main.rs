@@ -1,58 +1,15 @@
 //! The command, as a user runs it.
 #![cfg(all(target_os = "linux", target_arch = "x86_64"))]
 
+mod folder;
+mod sources;
+
+use folder::Folder;
 use std::fs;
-use std::path::PathBuf;
 use std::process::Command;
 
 const HELLO: &str = "console.log(\"hi\");\n";
 const TARGETS: [&str; 2] = ["wasm", "x86_64"];
-
-struct Folder(tempfile::TempDir);
-
-#[derive(Debug)]
-struct Ran {
-    code: Option<i32>,
-    stdout: String,
-    stderr: String,
-}
-
-impl Folder {
-    fn with(files: &[(&str, &str)]) -> Folder {
-        let folder = Folder(tempfile::tempdir().unwrap());
-        files.iter().for_each(|(name, text)| fs::write(folder.path(name), text).unwrap());
-        folder
-    }
-
-    fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    fn read(&self, name: &str) -> Vec<u8> {
-        fs::read(self.path(name)).unwrap()
-    }
-
-    fn aotc(&self, line: &str) -> Ran {
-        let output =
-            Command::new(env!("CARGO_BIN_EXE_aotc")).args(line.split(' ')).current_dir(&self.0).output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        Ran { code: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
-    }
-
-    #[track_caller]
-    fn succeeds(&self, line: &str) -> String {
-        let ran = self.aotc(line);
-        assert_eq!((ran.code, &*ran.stderr), (Some(0), ""), "aotc {line}");
-        ran.stdout
-    }
-
-    #[track_caller]
-    fn fails(&self, line: &str, message: &str) -> Ran {
-        let ran = self.aotc(line);
-        assert!(ran.code == Some(1) && ran.stderr.contains(message), "aotc {line}: {ran:?}");
-        ran
-    }
-}
 
 #[test]
 fn builds_wasm_by_default_and_runs_it() {
@@ -151,7 +108,8 @@ fn stats_end_standard_error() {
 fn both_targets_count_the_same_allocation() {
     // The first ends before any collection, and the second has many.
     for count in [1_000, 1_000_000] {
-        let source = format!("let kept; for (let i = 0; i < {count}; i++) kept = [i, kept?.[0]]; console.log(kept[0]);");
+        let source =
+            format!("let kept; for (let i = 0; i < {count}; i++) kept = [i, kept?.[0]]; console.log(kept[0]);");
         let folder = Folder::with(&[("main.js", &source)]);
         let [wasm, native] = ["", " --target x86_64"].map(|target| {
             let ran = folder.aotc(&format!("run main.js -O0{target} --stats"));

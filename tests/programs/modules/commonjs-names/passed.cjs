@@ -1,0 +1,1 @@
+module.exports = { ...require("./assigned.cjs"), method() {}, exports };

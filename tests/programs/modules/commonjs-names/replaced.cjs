@@ -1,0 +1,2 @@
+module.exports = require("./assigned.cjs");
+module.exports = require("./literal.cjs");

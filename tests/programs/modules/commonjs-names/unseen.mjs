@@ -1,0 +1,2 @@
+import { afterNumber } from "./literal.cjs";
+console.log(afterNumber);

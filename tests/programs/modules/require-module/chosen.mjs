@@ -1,0 +1,2 @@
+const value = ["the whole export"];
+export { value as "module.exports" };

@@ -1,0 +1,2 @@
+export enum Level { Low = "low", High = `high` }
+export const enum Size { Small, Large }

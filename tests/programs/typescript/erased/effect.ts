@@ -1,0 +1,2 @@
+console.log("runs although nothing of it is used");
+export const unused = 1;

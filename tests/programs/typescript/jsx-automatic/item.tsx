@@ -1,0 +1,1 @@
+export const Item = <T,>({ label }: { label: T }) => <li key={label}>{label}</li>;

@@ -1,0 +1,3 @@
+/** @jsx h */
+const h = (type: string) => `made ${type}`;
+export default <hr />;

@@ -1,0 +1,2 @@
+export const make = (...parts: unknown[]) => parts;
+export const Group = "group";

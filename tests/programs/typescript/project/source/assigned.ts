@@ -1,0 +1,2 @@
+import parts = require("./parts/total");
+export = () => parts.total;

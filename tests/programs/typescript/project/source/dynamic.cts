@@ -1,0 +1,1 @@
+Object.assign(exports, { unseen: "any property of CommonJS" });

@@ -1,0 +1,2 @@
+export interface Shape {}
+export const total = 3;
