@@ -1,11 +1,13 @@
 //! Records what Node prints for the test programs, in their `.out` files.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 use aotc_tests::Program;
+
+use crate::bench::{packages, process, workload};
 
 /// Older versions print some values differently, and lack features that the programs use.
 const LEAST_NODE_VERSION: u32 = 26;
@@ -31,6 +33,7 @@ pub fn run(options: &Options) -> Result<()> {
     let version = node_version()?;
     ensure!(version >= LEAST_NODE_VERSION, "this is Node {version}: set $NODE to version {LEAST_NODE_VERSION}");
     let mut programs = aotc_tests::programs()?;
+    programs.extend(packages::drivers()?);
     if options.paths.is_empty() {
         programs.retain(|program| program.expected.exists());
     } else {
@@ -50,7 +53,14 @@ pub fn run(options: &Options) -> Result<()> {
 }
 
 fn record(program: &Program) -> Result<()> {
-    let output = Command::new(node()).arg(&program.entry).env("TZ", "UTC").stdin(Stdio::null()).output()?;
+    packages::install_for(program)?;
+    let scratch = tempfile::tempdir()?;
+    let entry = for_node(&program.entry, scratch.path()).with_context(|| program.name.clone())?;
+    let output = Command::new(node())
+        .arg(entry)
+        .envs([("TZ", "UTC"), ("NODE_ENV", packages::NODE_ENV)])
+        .stdin(Stdio::null())
+        .output()?;
     let (name, errors) = (&program.name, String::from_utf8_lossy(&output.stderr));
     ensure!(output.status.code() == Some(program.expected_status()?), "{name}: {}\n{errors}", output.status);
     if fs::read(&program.expected).ok().as_ref() != Some(&output.stdout) {
@@ -58,4 +68,22 @@ fn record(program: &Program) -> Result<()> {
         println!("recorded {name}");
     }
     Ok(())
+}
+
+/// Node ignores a `tsconfig.json`, so a program that has one is compiled first. Only esbuild follows `paths`, and only
+/// tsc emits the metadata of decorators.
+fn for_node(entry: &Path, scratch: &Path) -> Result<PathBuf> {
+    let tsconfig = entry.with_file_name("tsconfig.json");
+    let Ok(settings) = fs::read_to_string(&tsconfig) else { return Ok(entry.to_owned()) };
+    let (compiled, by_tsc) = (scratch.join("main.js"), settings.contains("emitDecoratorMetadata"));
+    let (folder, tool) = if by_tsc { (crate::root().to_owned(), "tsc") } else { (workload::folder(), "esbuild") };
+    workload::install_packages(&folder)?;
+    let mut command = Command::new(folder.join("node_modules/.bin").join(tool));
+    if by_tsc {
+        command.arg("--project").arg(tsconfig).args(["--noCheck", "--outDir"]).arg(scratch);
+    } else {
+        command.arg(entry).args(["--bundle", "--platform=node"]).arg(format!("--outfile={}", compiled.display()));
+    }
+    process::complete(&mut command)?;
+    Ok(compiled)
 }

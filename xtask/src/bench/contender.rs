@@ -161,7 +161,7 @@ fn build_with_peer(peers: &Peers, name: &str, workload: &Workload, folder: &Path
 
 /// A bundle runs in a Node that is too old for TypeScript, and spares it the search for modules.
 fn bundle_for_node(workload: &Workload, folder: &Path) -> Result<Duration> {
-    workload::install_packages()?;
+    workload::install_packages(&workload::folder())?;
     let artefact = folder.join("artefact.mjs");
     let mut esbuild = Command::new(workload::folder().join("node_modules/.bin/esbuild"));
     esbuild.arg(&workload.entry).args(["--bundle", "--format=esm", "--platform=neutral", "--main-fields=module,main"]);

@@ -3,9 +3,10 @@
 pub mod builtins;
 mod contender;
 pub mod long;
+pub mod packages;
 pub mod process;
 mod report;
-mod workload;
+pub mod workload;
 
 use std::path::PathBuf;
 use std::time::Duration;
