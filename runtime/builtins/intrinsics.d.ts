@@ -80,6 +80,8 @@ interface ThisType<T> {}
 declare function $frozen<T>(value: T): T;
 /** Inside `$define`: configurable, but not writable. */
 declare function $readonly<T>(value: T): T;
+/** Inside `$define`: enumerable too. */
+declare function $enumerable<T>(value: T): T;
 /** Inside `$define`: an accessor with one function as both its getter and its setter. */
 declare function $accessor(both: JsFunction): unknown;
 declare function $symbol(description: string): symbol;

@@ -229,7 +229,7 @@ impl<'a> Reader<'_, 'a> {
         func.is_builtin = true;
         func.prefers_inlining = self.has_tag(span, "@inline");
         func.reflects = self.has_tag(span, "@reflects");
-        (func.origin, func.source_bytes) = (Origin { file: self.file, offset: span.start }, span.size());
+        (func.origin, func.source_bytes) = (Origin::new(self.file, span.start), span.size());
         if kind == FuncKind::Routine {
             for param in params {
                 func.body.add_param(Block::ENTRY, self.library.parameter_type(param));
@@ -275,22 +275,25 @@ impl<'a> Reader<'_, 'a> {
         let mut routines = FxHashMap::default();
         self.each_statement(|_, statement| {
             if let Statement::FunctionDeclaration(it) = statement {
-                routines.extend(it.name().map(|name| (name.as_str(), &it.params.items)));
+                routines.extend(it.name().map(|name| (name.as_str(), it)));
             }
         });
         for (func, file, span) in std::mem::take(&mut self.tagged) {
             self.file = file;
             for name in self.tags(span, "@variant") {
-                let Some(&Item::Routine { func: routine, params: 1 }) = self.library.items.get(name) else {
-                    self.error(span, format!("the variant `{name}` is no routine with one parameter"));
+                self.file = file;
+                let Some(&Item::Routine { func: routine, .. }) = self.library.items.get(name) else {
+                    self.error(span, format!("the variant `{name}` is no routine"));
                     continue;
                 };
-                let annotation = &routines[name][0].type_annotation;
-                let (argument, takes_list) = match annotation.as_ref().map(|it| &it.type_annotation) {
-                    Some(TSType::TSArrayType(list)) => (self.library.type_of(&list.element_type), true),
-                    _ => (self.library.annotated(annotation), false),
+                let annotation = routines[name].params.items.first().and_then(|it| it.type_annotation.as_ref());
+                let element = match annotation.map(|it| &it.type_annotation) {
+                    Some(TSType::TSArrayType(list)) => Some(self.library.type_of(&list.element_type)),
+                    _ => None,
                 };
-                self.out.program.funcs[func].variants.push(Variant { routine, argument, takes_list });
+                self.file = self.out.program.funcs[routine].origin.file;
+                let without = self.tags(routines[name].span, "@without").next().and_then(|it| it.encode_utf16().next());
+                self.out.program.funcs[func].variants.push(Variant { routine, element, without });
             }
         }
     }

@@ -274,6 +274,9 @@ impl<'a> Reader<'_, 'a> {
             (_, Expression::CallExpression(call)) if call.callee.is_specific_id("$readonly") => {
                 Property::Data { value: self.evaluate(argument(call, 0)?, &name), attributes: CONFIGURABLE }
             }
+            (_, Expression::CallExpression(call)) if call.callee.is_specific_id("$enumerable") => {
+                Property::Data { value: self.evaluate(argument(call, 0)?, &name), attributes: PLAIN }
+            }
             (_, Expression::CallExpression(call)) if call.callee.is_specific_id("$accessor") => {
                 let both = self.evaluate(argument(call, 0)?, &name);
                 Property::Accessor { get: both, set: both, attributes: accessor }

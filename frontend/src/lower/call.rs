@@ -8,7 +8,6 @@ use crate::scope::node;
 use aotc_ir::Value;
 use aotc_ir::high::{Constant, Op, Type};
 use oxc::ast::ast::{Argument, CallExpression, Expression, NewExpression, TaggedTemplateExpression};
-use oxc::span::GetSpan;
 
 /// More arguments than this are passed in an array, to keep frames small.
 const MAX_INLINE_ARGUMENTS: usize = 64;
@@ -95,18 +94,22 @@ impl<'a> Lower<'_, 'a> {
             return self.builtin_call(it);
         }
         if it.callee.is_super() {
-            return self.super_call(|this| this.arguments(&it.arguments));
+            return self.super_call(|this| {
+                let arguments = this.arguments(&it.arguments);
+                this.at_call(it);
+                arguments
+            });
         }
+        self.at_call(it);
         if let Some(exports) = self.require_call(it) {
             return exports;
         }
         let (function, this) = self.callee(&it.callee);
-        let origin = self.origin;
         if it.optional {
             self.cut_if_nullish(function);
         }
         let arguments = self.arguments(&it.arguments);
-        self.origin = origin;
+        self.at_call(it);
         self.unless_compiled_ahead(node(it), function, |lower| {
             lower.invoke(function, this, arguments, &describe(&it.callee, 0))
         })
@@ -164,7 +167,7 @@ impl<'a> Lower<'_, 'a> {
         });
         let mut values = vec![self.assume(template, Type::ARRAY)];
         values.extend(it.quasi.expressions.iter().map(|it| self.expression(it)));
-        self.at(it.tag.span());
+        self.at(it.quasi.span);
         self.invoke(function, this, Arguments::Values(values), &describe(&it.tag, 0))
     }
 }

@@ -47,6 +47,7 @@ impl<'l, 'a> Lower<'l, 'a> {
                 _ => {}
             }
         }
+        self.label_methods(class.syntax, self.out.program.funcs[func].name);
         if let Some((function, var)) = class.fields_function {
             let closure = self.closure(function, None);
             self.initialize(var, closure);

@@ -68,8 +68,12 @@ impl<'l, 'a> Lower<'l, 'a> {
         }
         (func.is_class, func.is_builtin) = (class.is_some(), is_builtin);
         (func.is_strict, func.runs_once) = (scope.is_strict, scope.is_once);
-        func.origin = Origin { file: function.file, offset: function.span.start };
-        func.source_bytes = function.span.size();
+        func.origin = Origin::new(function.file, function.span.start);
+        // No program can get hold of a top level.
+        func.source_bytes = if matches!(function.code, Code::TopLevel(_)) { 0 } else { function.span.size() };
+        if let Code::Fields(_) = function.code {
+            func.label = Some(self.out.intern("<instance_members_initializer>"));
+        }
         let func = self.out.program.funcs.push(func);
         self.made.funcs.insert(id, func);
         self.out.queue.push((id, func));

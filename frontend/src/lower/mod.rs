@@ -18,6 +18,7 @@ mod operator;
 mod pattern;
 mod place;
 mod statement;
+mod trace;
 mod using;
 mod variable;
 

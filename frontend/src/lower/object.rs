@@ -160,6 +160,7 @@ impl<'a> Lower<'_, 'a> {
                 }
             }
         }
+        self.label_properties(it);
         object
     }
 

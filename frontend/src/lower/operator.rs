@@ -136,7 +136,7 @@ impl<'a> Lower<'_, 'a> {
             return (self.is(value, ty), is_negated);
         }
         let (left, right) = (self.expression(&it.left), self.expression(&it.right));
-        self.at(it.span);
+        self.at_operator(it.operator.as_str(), it.left.span(), it.right.span());
         let is_equal = match it.operator {
             BinaryOperator::StrictEquality | BinaryOperator::StrictInequality => self.strict_equal(left, right),
             _ => self.nullish_test(left, right, true).unwrap_or_else(|| self.binary(it.operator, left, right)),
@@ -154,7 +154,7 @@ impl<'a> Lower<'_, 'a> {
             return self.has_class(left, class, it.span);
         }
         let right = self.expression(&it.right);
-        self.at(it.span);
+        self.at_operator(it.operator.as_str(), it.left.span(), it.right.span());
         self.binary(it.operator, left, right)
     }
 
@@ -194,19 +194,22 @@ impl<'a> Lower<'_, 'a> {
         // A name in parentheses names no function.
         let name = if target.span().start == it.span.start { self.name_for(place, &it.right) } else { Name::None };
         let store = |this: &mut Self, place: Place<'a>, value| {
-            this.at(it.span);
+            this.at_operator(it.operator.as_str(), it.left.span(), it.right.span());
             this.store(place, value);
             value
         };
         if it.operator.is_assign() {
             let is_resolved = self.is_resolved(place);
             let value = self.named_expression(&it.right, name);
+            self.label_assigned(target, &it.right);
+            self.at_operator(it.operator.as_str(), it.left.span(), it.right.span());
             if let (Some(is_resolved), Place::Name(name)) = (is_resolved, place) {
                 let message = format!("{} is not defined", name.name);
                 self.when(is_resolved, false, |this| this.throw_error("throwReferenceError", &message));
             }
             return store(self, place, value);
         }
+        self.at_operator(it.operator.as_str(), it.left.span(), it.right.span());
         let place = self.settle(place);
         let old = self.load(place);
         if let Some(operator) = it.operator.to_logical_operator() {
@@ -216,7 +219,7 @@ impl<'a> Lower<'_, 'a> {
             });
         }
         let right = self.expression(&it.right);
-        self.at(it.span);
+        self.at(it.right.span());
         let value = it.operator.to_binary_operator().map_or(right, |operator| self.binary(operator, old, right));
         store(self, place, value)
     }

@@ -11,7 +11,7 @@ use oxc::ast::ast::{
     self, AssignmentTarget, AssignmentTargetMaybeDefault, AssignmentTargetProperty, BindingPattern, Expression,
     SimpleAssignmentTarget,
 };
-use oxc::span::Span;
+use oxc::span::{GetSpan, Span};
 
 enum Target<'a> {
     /// A gap in an array pattern.
@@ -149,7 +149,10 @@ impl<'a> Lower<'_, 'a> {
         let mut keys = Vec::new();
         for (key, element) in properties {
             let key = match key {
-                Key::Written(key) => self.written_key(key).0,
+                Key::Written(key) => {
+                    self.at(key.span());
+                    self.written_key(key).0
+                }
                 Key::Shorthand(name) => super::place::PropertyKey::Named(self.out.key(name)),
             };
             keys.push(key);

@@ -129,7 +129,7 @@ impl<'a> Lower<'_, 'a> {
             }
             MemberExpression::ComputedMemberExpression(it) => {
                 let key = self.expression(&it.expression);
-                self.at(it.expression.span());
+                self.at_operator("[", it.object.span(), it.expression.span());
                 self.property_key(key)
             }
             MemberExpression::PrivateFieldExpression(it) => {

@@ -298,7 +298,6 @@ impl<'a> Lower<'_, 'a> {
     }
 
     pub(super) fn write_name(&mut self, name: Use<'a>, value: Value) {
-        self.at(name.span);
         let Some(var) = self.declared(name) else {
             return match self.library.items.get(name.name) {
                 _ if !self.is_builtin() => self.write_global(name.name, value, self.is_strict()),

@@ -37,6 +37,31 @@ entity_impl!(KernelId, "kernel");
 pub struct Origin {
     pub file: u32,
     pub offset: u32,
+    /// For inlined code, its place in [`Func::copies`], counting from one.
+    pub copy: u32,
+}
+
+impl Origin {
+    pub fn new(file: u32, offset: u32) -> Origin {
+        Origin { file, offset, copy: 0 }
+    }
+}
+
+/// A copy of a function that has replaced a call.
+#[derive(Clone, Copy, Debug)]
+pub struct InlinedCopy {
+    pub callee: FuncId,
+    pub call: Origin,
+    pub is_constructed: bool,
+}
+
+impl Body {
+    /// Whether the instruction calls a function as `new` does.
+    pub fn constructs(&self, inst: Value) -> bool {
+        let is_undefined = |node: &Node| node.ty == Type::UNDEFINED || node.op == Op::Const(Constant::Undefined);
+        let Node { op, args, .. } = &self[inst];
+        matches!(op, Op::Construct | Op::CallKnown(_) | Op::Apply(_)) && !is_undefined(&self[args[2]])
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -80,6 +105,8 @@ pub enum FuncKind {
 pub struct Func {
     /// The `name` property.
     pub name: StrId,
+    /// What stack traces call it, if not that.
+    pub label: Option<StrId>,
     /// The `length` property.
     pub length: u16,
     pub kind: FuncKind,
@@ -104,6 +131,7 @@ pub struct Func {
     /// Where the source text starts, and its length in bytes.
     pub origin: Origin,
     pub source_bytes: u32,
+    pub copies: Vec<InlinedCopy>,
     pub body: Body,
 }
 
@@ -126,6 +154,7 @@ impl Func {
         }
         Func {
             name,
+            label: None,
             length: 0,
             kind,
             rest: None,
@@ -141,8 +170,14 @@ impl Func {
             variants: Vec::new(),
             origin: Origin::default(),
             source_bytes: 0,
+            copies: Vec::new(),
             body,
         }
+    }
+
+    /// Whether stack traces show it: they leave out built-ins and generated code.
+    pub fn is_traced(&self) -> bool {
+        !self.is_builtin && (self.source_bytes > 0 || self.label.is_some())
     }
 
     /// The shape of a closure that has just been made.
@@ -172,10 +207,10 @@ impl Func {
 #[derive(Clone, Copy, Debug)]
 pub struct Variant {
     pub routine: FuncId,
-    /// What each argument must be.
-    pub argument: Type,
-    /// Whether the routine takes an array of any number of arguments, or exactly one.
-    pub takes_list: bool,
+    /// If the routine takes all arguments as one array, what each must be. Otherwise they must fit its parameters.
+    pub element: Option<Type>,
+    /// The routine's `@without`: a code unit that the first argument must not contain, if it is a string.
+    pub without: Option<u16>,
 }
 
 /// The captured variables of one scope. A link to the environment around it is a slot like any other.

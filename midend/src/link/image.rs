@@ -5,8 +5,8 @@
 
 use super::reach::Live;
 use crate::context::Cx;
-use crate::lower::{Body, FuncIds, Site};
-use aotc_ir::high::{CellId, Constant, FuncId, Key, LayoutId, Property, Shape, StaticCell, StaticObject, StrId};
+use crate::lower::{Body, FuncIds};
+use aotc_ir::high::{CellId, Constant, FuncId, Key, LayoutId, Origin, Property, Shape, StaticCell, StaticObject, StrId};
 use aotc_ir::low::{Data, Symbol};
 use aotc_layout::cell::{self, kind};
 use aotc_layout::object::{self, function, layouts};
@@ -22,8 +22,7 @@ pub struct Image<'a> {
     data: Data,
     addresses: FxHashMap<Constant, u32>,
     infos: FxHashMap<FuncId, u32>,
-    sites: FxHashMap<Site, u32>,
-    sources: FxHashMap<u32, u32>,
+    sources: FxHashMap<FuncId, u32>,
     /// Each static layout's parent with its attributes, and its key's address.
     layouts: IndexSet<(u32, u32), FxBuildHasher>,
 }
@@ -48,7 +47,6 @@ impl<'a> Image<'a> {
             data: Data { bytes: vec![0; (vm::END - vm::START) as usize], align: 16, ..Default::default() },
             addresses: FxHashMap::default(),
             infos: FxHashMap::default(),
-            sites: FxHashMap::default(),
             sources: FxHashMap::default(),
             layouts: IndexSet::default(),
         };
@@ -62,7 +60,11 @@ impl<'a> Image<'a> {
             image.addresses.insert(Constant::Cell(cell), address);
         }
         image.write32(vm::STATIC_CELLS_END, image.end());
+        image.addresses.entry(Constant::Cell(cx.builtin("BigIntPrototype"))).or_insert(0);
         image.write_strings();
+        if live.needs_source {
+            image.write_sources();
+        }
         leaves.into_iter().for_each(|cell| image.write_leaf(cell));
         roots.into_iter().for_each(|cell| image.write_root(cell));
         image
@@ -157,17 +159,8 @@ impl<'a> Image<'a> {
         object::header(shape.kind, shape.capacity, self.layout(shape.layout))
     }
 
-    pub fn site(&mut self, site: &Site) -> u32 {
-        if let Some(&address) = self.sites.get(site) {
-            return address;
-        }
-        let count = site.live_slots.last().map_or(0, |last| last / 32 + 1);
-        let mut words = vec![0; 2 + count as usize];
-        (words[0], words[1]) = (site.frame_bytes, count);
-        site.live_slots.iter().for_each(|slot| words[2 + *slot as usize / 32] |= 1 << (slot % 32));
-        let address = self.append_words(&words);
-        self.sites.insert(site.clone(), address);
-        address
+    pub fn info_if_value(&mut self, id: FuncId) -> Option<u32> {
+        self.live.closures.contains(&id).then(|| self.info(id))
     }
 
     pub fn info(&mut self, id: FuncId) -> u32 {
@@ -175,7 +168,7 @@ impl<'a> Image<'a> {
             return address;
         }
         let func = &self.cx.program.funcs[id];
-        let source = (self.live.needs_source && !func.is_builtin).then(|| self.source(func.origin.file) + func.origin.offset);
+        let source = self.sources.get(&id).copied();
         let flags = u8::from(func.is_class) * function::CLASS | u8::from(func.is_strict) * function::STRICT;
         let address = self.append_words(&[
             self.addresses[&Constant::String(func.name)],
@@ -187,12 +180,20 @@ impl<'a> Image<'a> {
         address
     }
 
-    fn source(&mut self, file: u32) -> u32 {
-        let (end, bytes) = (self.end(), &mut self.data.bytes);
-        *self.sources.entry(file).or_insert_with(|| {
-            bytes.extend(self.cx.program.files[file as usize].text.as_bytes());
-            end
-        })
+    /// Writes the text of the live functions. One that lies within another shares its text.
+    fn write_sources(&mut self) {
+        let program = &self.cx.program;
+        let mut own: Vec<FuncId> = self.live.closures.iter().copied().filter(|&id| !program.funcs[id].is_builtin).collect();
+        own.sort_by_key(|&id| (program.funcs[id].origin.file, program.funcs[id].origin.offset));
+        // The file whose text was written last, and the offset up to which it was.
+        let mut written = (u32::MAX, 0);
+        for id in own {
+            let (Origin { file, offset, .. }, bytes) = (program.funcs[id].origin, program.funcs[id].source_bytes);
+            let from = if written.0 == file { written.1.max(offset) } else { offset };
+            written = (file, from.max(offset + bytes));
+            self.sources.insert(id, self.end() - (from - offset));
+            self.append(&program.files[file as usize].text.as_bytes()[from as usize..written.1 as usize]);
+        }
     }
 
     fn write_string(&mut self, text: StrId) -> (u32, u32) {

@@ -1,7 +1,8 @@
 //! Encodes the plan of a side exit, in the format of `aotc_layout::exit`.
 
 use super::image::Image;
-use crate::lower::{Body, ExitPlan, Lowered, Site, Source};
+use super::sites::Sites;
+use crate::lower::{Body, ExitPlan, Lowered, Source};
 use aotc_ir::low::Symbol;
 use aotc_layout::exit::{self, Step};
 use aotc_layout::value::Tag;
@@ -15,7 +16,7 @@ fn step(image: &mut Image, step: Step, operands: impl IntoIterator<Item = usize>
 }
 
 /// Gives the plan's address.
-pub fn write(image: &mut Image, plan: &ExitPlan, balance: Symbol, lowered: &IndexMap<Body, Lowered>) -> u32 {
+pub fn write(image: &mut Image, sites: &mut Sites, plan: &ExitPlan, balance: Symbol, lowered: &IndexMap<Body, Lowered>) -> u32 {
     // Whatever else the plan refers to is written first, so that the plan lies in one piece.
     let constants: Vec<u64> = (plan.sources.iter())
         .map(|source| match *source {
@@ -33,10 +34,8 @@ pub fn write(image: &mut Image, plan: &ExitPlan, balance: Symbol, lowered: &Inde
         assert_eq!(entry.slots.len(), sources.len(), "a state has the values that are live at its point");
         words.extend([0, entry.number, offset, outer_site]);
         puts.extend(entry.slots.iter().zip(sources).map(|(&slot, &source)| [(offset / 8 + slot) as usize, source]));
-        if point.is_after() {
-            let mut live_slots = entry.slots.clone();
-            live_slots.sort_unstable();
-            outer_site = image.site(&Site { frame_bytes: generic.frame_bytes, live_slots });
+        if let Some(site) = &entry.site {
+            outer_site = sites.write(image, site.clone());
         }
         offset += generic.frame_bytes;
     }

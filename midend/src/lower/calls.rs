@@ -111,10 +111,11 @@ impl Lowering<'_> {
     }
 
     pub(super) fn call_kernel(&mut self, id: KernelId, args: &[Held]) -> Option<Held> {
-        let (declared, out) = (&self.cx.program.kernel[id], &mut self.out);
+        let declared = &self.cx.program.kernel[id];
+        let mut passed = Vec::from_iter(declared.name.starts_with("frame_").then(|| self.open_call()));
+        let out = &mut self.out;
         let types = out.symbols.linker.kernel_function(&declared.name).map_or(&[][..], |found| &found.1.params);
-        let mut passed = Vec::new();
-        for ((&arg, &ty), &machine_type) in args.iter().zip(&declared.params).zip(types) {
+        for ((&arg, &ty), &machine_type) in args.iter().zip(&declared.params).zip(types.iter().skip(passed.len())) {
             let arg = Held { ty: arg.ty.meet(ty), ..arg }.or_wider(arg);
             passed.push(match machine_type {
                 low::Type::I32 => out.word(arg),

@@ -16,15 +16,14 @@ $define(ErrorPrototype, {
 });
 
 $define(ErrorConstructor, {
-  /** @length 2 */
-  captureStackTrace(object: unknown): void {
-    if (!$isObject(object)) throwTypeError("Invalid argument " + describe(object));
-    defineData(object, "stack", errorToString(object), HIDDEN);
+  captureStackTrace(object: unknown, above: unknown): void {
+    if (!$isObject(object) || isProxy(object)) throwTypeError("Invalid argument " + describe(object));
+    captureStackTrace(object, above);
   },
   isError(value: unknown): boolean {
     return $hasKind(value, "Error");
   },
-  stackTraceLimit: 10,
+  stackTraceLimit: $enumerable(10),
 });
 
 function errorToString(error: JsObject): string {
@@ -36,7 +35,9 @@ function errorToString(error: JsObject): string {
 
 function constructError(newTarget: unknown, fallback: JsObject, message: unknown, options: unknown): JsObject {
   const prototype = getPrototypeFromConstructor(newTarget, fallback);
-  const error = makeErrorWith(prototype, message === undefined ? undefined : toString(message));
+  // The trace starts where `new` is, not in the constructors of subclasses.
+  const above = prototype === fallback ? undefined : tracedFunction(newTarget);
+  const error = makeErrorWith(prototype, message === undefined ? undefined : toString(message), above);
   if ($isObject(options) && hasProperty(options, "cause")) object_append(error, "cause", options.cause, HIDDEN);
   return error;
 }

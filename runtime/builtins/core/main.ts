@@ -23,7 +23,8 @@ function main(): void {
     runJobs();
   } catch (thrown) {
     host_write(2, "Uncaught ");
-    host_write(2, describe(thrown));
+    if (inline_throws_primitives() && !$isObject(thrown)) host_write(2, describe(thrown));
+    else reportUncaught(thrown as JsObject);
     host_write(2, "\n");
     exitStatus = 1;
   }

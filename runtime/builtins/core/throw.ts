@@ -9,10 +9,10 @@ declare class JsError extends Slots {
   constructor(prototype: JsObject | null);
 }
 
-function makeErrorWith(prototype: JsObject, message: string | undefined): JsObject {
+/** With `above`, the trace starts at the caller of that function. */
+function makeErrorWith(prototype: JsObject, message: string | undefined, above?: JsFunction): JsObject {
   const error = new JsError(prototype);
-  const name = object_peek(prototype, "name");
-  object_append(error, "stack", errorSummary(typeof name === "string" ? name : "Error", message ?? ""), HIDDEN);
+  frame_start_error(error, above);
   if (message !== undefined) object_append(error, "message", message, HIDDEN);
   return error;
 }
@@ -92,7 +92,10 @@ function throwStackOverflow(): never {
 /** Any value as text, without running user code. */
 function describe(value: unknown): string {
   if (typeof value === "symbol") return symbolDescriptiveString(value);
-  if (!$isObject(value)) return primitiveToString(value);
+  return $isObject(value) ? describeObject(value) : primitiveToString(value);
+}
+
+function describeObject(value: JsObject): string {
   const message = object_peek(value, "message");
   if (typeof message !== "string") return "#<" + className(value) + ">";
   const name = object_peek(value, "name");

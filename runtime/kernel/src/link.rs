@@ -40,7 +40,17 @@ pub fn print_stats() -> bool {
     link_constant!("print_stats") != 0
 }
 
+#[unsafe(no_mangle)]
+pub extern "C" fn inline_throws_primitives() -> bool {
+    link_constant!("throws_primitives") != 0
+}
+
 #[inline(always)]
 pub fn has_bigint() -> bool {
     link_constant!("has_bigint") != 0
+}
+
+#[inline(always)]
+pub fn has_traces() -> bool {
+    link_constant!("has_traces") != 0
 }

@@ -20,10 +20,24 @@ pub const RESUME: u32 = 1 << 31;
 /// How far below the callee's `fp` the site's address lies.
 pub const SITE_BELOW_FRAME: u32 = 8;
 
-/// Describes a frame during one call: 32 bits for its size in bytes, 32 for a count, and then that
-/// many 32-bit words of a bitmap, lowest bit first, of the slots that hold live values.
-pub mod site {
-    pub const FRAME_BYTES: u32 = 0;
-    pub const BITMAP_WORDS: u32 = 4;
-    pub const BITMAP: u32 = 8;
+/// A site describes a frame during one call. It is a row of *numbers*, in unsigned LEB128, and *byte strings*,
+/// each a number for its length and then the bytes. It has:
+///
+/// - the frame's size in slots;
+/// - a byte string with a bit for each slot that holds a live value, lowest bit first;
+/// - if an error can be made during the call, a record for the function that runs and for each that it was
+///   inlined into.
+///
+/// Such a record starts with a number: these flags, and above them the distance back to the function's record.
+/// That is zero for a function that traces leave out. Otherwise the line, less the function's first, and the
+/// column follow.
+///
+/// A function's record has the address of its `Info` or zero, the address of its file's name as a byte string,
+/// its first line, and its name as a byte string. Names are UTF-8.
+pub mod call {
+    /// The function is running a `new`.
+    pub const CONSTRUCTS: u32 = 1;
+    /// Another record follows.
+    pub const INLINED: u32 = 2;
+    pub const FLAG_BITS: u32 = 2;
 }

@@ -1,8 +1,9 @@
 //! Argument lists, which lie partly in registers and partly at the start of the callee's frame.
 
-use aotc_layout::frame::{CONSTRUCT, MAX_ARGUMENTS, REGISTER_ARGUMENTS, SITE_BELOW_FRAME, site};
+use aotc_layout::frame::{CONSTRUCT, MAX_ARGUMENTS, REGISTER_ARGUMENTS, SITE_BELOW_FRAME};
 use aotc_layout::vm;
 
+use super::site::write_full_site;
 use crate::heap;
 use crate::object::Object;
 use crate::value::Value;
@@ -51,11 +52,7 @@ pub extern "C" fn collect_on_entry(fp: u32, callee: u32, flags: u32, this: Value
     // The site lies just above the frame that it describes, where nothing else does yet.
     let end = fp + 8 * slots + SITE_BELOW_FRAME;
     heap::write_u32(end - SITE_BELOW_FRAME, end);
-    heap::write_u32(end + site::FRAME_BYTES, end - fp);
-    heap::write_u32(end + site::BITMAP_WORDS, slots / 32 + 1);
-    for word in 0..=slots / 32 {
-        heap::write_u32(end + site::BITMAP + 4 * word, if word < slots / 32 { u32::MAX } else { (1 << (slots % 32)) - 1 });
-    }
+    write_full_site(end, slots);
     heap::collect(end);
     heap::write(vm::NEW_TARGET, heap::read_value(saved + 40));
     saved

@@ -1,16 +1,16 @@
 //! The saved frame of a generator or an async function: where to resume, and then its slots.
 
-use aotc_layout::frame::site;
 use aotc_layout::object::coroutine::{FRAME, SUSPENDED};
 
+use super::site::Site;
 use crate::heap::{self, Values};
 use crate::object::Object;
 use crate::value::Value;
 
 #[unsafe(no_mangle)]
 pub extern "C" fn coroutine_save(coroutine: Object, fp: u32, live: u32, code: u32, number: u32) {
-    let words = heap::slice::<u32>(live + site::BITMAP, heap::read_u32(live + site::BITMAP_WORDS));
-    let count = words.last().map_or(0, |last| 32 * words.len() as u32 - last.leading_zeros());
+    let bitmap = Site::at(live).bitmap;
+    let count = bitmap.last().map_or(0, |last| 8 * bitmap.len() as u32 - last.leading_zeros());
     let old = coroutine.hidden(FRAME);
     let mut saved = Values(old.address());
     if old.is_undefined() || saved.len() <= count {
@@ -21,7 +21,7 @@ pub extern "C" fn coroutine_save(coroutine: Object, fp: u32, live: u32, code: u3
     // With the small number in its high half, this reads as a double.
     heap::write(saved.slot(0), [code, number]);
     for slot in 0..saved.len() - 1 {
-        let is_live = words.get(slot as usize / 32).is_some_and(|word| word >> (slot % 32) & 1 != 0);
+        let is_live = bitmap.get(slot as usize / 8).is_some_and(|byte| byte >> (slot % 8) & 1 != 0);
         saved.set(slot + 1, if is_live { heap::read_value(fp + 8 * slot) } else { Value::UNDEFINED });
     }
     coroutine.set_hidden(SUSPENDED, Value::TRUE);

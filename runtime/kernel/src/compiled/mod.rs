@@ -5,6 +5,7 @@ mod arguments;
 mod coroutine;
 mod exit;
 mod guard;
+pub mod site;
 
 use aotc_layout::cell::LENGTH;
 use aotc_layout::value::Tag;

@@ -3,7 +3,6 @@
 //! A major collection starts with a minor one that promotes everything. It then has only the old space
 //! to mark, and no remembered place can outlive its cell.
 
-use aotc_layout::frame::{SITE_BELOW_FRAME, site};
 use aotc_layout::vm;
 
 use super::memory::{read, read_u32, read_value, slice_mut, write, write_u32};
@@ -11,6 +10,7 @@ use super::nursery::{self, REMEMBERED};
 use super::trace::{self, PENDING};
 use super::words::Words;
 use super::{ephemeron, marks, space};
+use crate::compiled::site::Site;
 use crate::link;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -113,12 +113,11 @@ fn keep_root(slot: u32) {
 fn trace_from_roots(mut fp: u32, collection: Collection) {
     keep_root(vm::EXCEPTION);
     keep_root(vm::NEW_TARGET);
-    while let frame @ 1.. = read_u32(fp - SITE_BELOW_FRAME) {
-        fp -= read_u32(frame + site::FRAME_BYTES);
-        for word in 0..read_u32(frame + site::BITMAP_WORDS) {
-            let mut live = read_u32(frame + site::BITMAP + 4 * word);
+    while let Some(site) = Site::below(fp) {
+        fp -= site.frame_bytes;
+        for (index, mut live) in (0..).zip(site.bitmap.iter().copied()) {
             while live != 0 {
-                keep_root(fp + 8 * (32 * word + live.trailing_zeros()));
+                keep_root(fp + 8 * (8 * index + live.trailing_zeros()));
                 live &= live - 1;
             }
         }

@@ -14,7 +14,7 @@ use crate::{heap, link};
 
 /// Memory grows in multiples of this.
 pub const PAGE_BYTES: u32 = 1 << 16;
-const STANDARD_ERROR: u32 = 2;
+pub const STANDARD_ERROR: u32 = 2;
 /// The status of a program that the runtime itself had to end.
 const FAILURE: i32 = 70;
 
@@ -111,15 +111,20 @@ pub extern "C" fn exit(status: i32) -> ! {
     system!(exit(status))
 }
 
-fn write_counter(label: &str, mut count: u64) {
-    let mut digits = [0; 20];
-    let length = count.checked_ilog10().unwrap_or(0) as usize + 1;
-    for digit in digits[..length].iter_mut().rev() {
-        *digit = b'0' + (count % 10) as u8;
-        count /= 10;
-    }
+fn write_counter(label: &str, count: u64) {
     write(STANDARD_ERROR, label.as_bytes());
-    write(STANDARD_ERROR, &digits[..length]);
+    write(STANDARD_ERROR, decimal(count, &mut [0; 20]));
+}
+
+pub fn decimal(mut number: u64, digits: &mut [u8; 20]) -> &[u8] {
+    for start in (0..digits.len()).rev() {
+        digits[start] = b'0' + (number % 10) as u8;
+        number /= 10;
+        if number == 0 {
+            return &digits[start..];
+        }
+    }
+    digits
 }
 
 #[cold]

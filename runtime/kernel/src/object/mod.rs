@@ -17,6 +17,7 @@ mod key;
 pub mod layout;
 mod lookup;
 mod named;
+mod stack;
 mod status;
 mod watch;
 
