@@ -15,7 +15,7 @@ pub enum Tag {
     Null,
     /// No value: a missing element, an uninitialised binding, a kernel function's refusal.
     Hole,
-    /// Returned by a function that threw. The thrown value is in `vm::EXCEPTION`.
+    /// Signals that a function returns in place of a value.
     Exception,
     /// A cell that programs never see, such as an environment.
     Cell,
@@ -34,7 +34,9 @@ impl Tag {
 pub const UNDEFINED: u64 = Tag::Undefined.with(0);
 pub const NULL: u64 = Tag::Null.with(0);
 pub const HOLE: u64 = Tag::Hole.with(0);
-pub const EXCEPTION: u64 = Tag::Exception.with(0);
+/// Returned by a function that threw, and never stored. The thrown value is in `vm::EXCEPTION`. No object has
+/// this address, and the test after each call is shortest with these bits.
+pub const EXCEPTION: u64 = u64::MAX;
 pub const NAN: u64 = 0x7FF8_0000_0000_0000;
 
 /// Boxes a number in its preferred form.
