@@ -1,5 +1,6 @@
 //! What all passes share: the program, the options, and each function's generic body.
 
+use crate::passes::constants::ConstantSlots;
 use crate::passes::globals::FixedGlobals;
 use crate::{Error, Options, lower, pipeline};
 use aotc_ir::high::{CellId, Constant, Func, FuncId, Key, Program, Shape, StaticCell, StaticObject, Type};
@@ -28,6 +29,8 @@ pub struct Cx {
     pub instance_capacity: SecondaryMap<FuncId, Option<u8>>,
     /// For a shape that a constructor passes through, one that it ends with.
     pub completed: FxHashMap<Shape, Shape>,
+    /// Empty while the functions that it is found in are simplified.
+    pub constants: ConstantSlots,
     simplified: Vec<OnceLock<Func>>,
     generic: Vec<OnceLock<Func>>,
     failure: Mutex<Option<Error>>,
@@ -38,22 +41,32 @@ impl Cx {
         let mut key = |text| Key::String(program.strings.intern(text));
         let names = Names { length: key("length"), prototype: key("prototype"), constructor: key("constructor"), value: key("value"), get: key("get"), set: key("set") };
         let empty = || program.funcs.keys().map(|_| OnceLock::new()).collect();
-        Cx {
+        let mut cx = Cx {
             names,
             globals: FixedGlobals::new(&program),
             instance_capacity: SecondaryMap::new(),
             completed: FxHashMap::default(),
+            constants: ConstantSlots::default(),
             simplified: empty(),
             generic: empty(),
             options: options.clone(),
             failure: Mutex::new(None),
             program,
+        };
+        if cx.is_enabled("constants") {
+            cx.constants = ConstantSlots::new(&cx);
         }
+        cx
     }
 
     /// The function with its types inferred, before anything is inlined into it.
     pub fn simplified(&self, id: FuncId) -> &Func {
         self.simplified[id.index()].get_or_init(|| pipeline::simplified(self, id))
+    }
+
+    /// For use before any generic body has been made.
+    pub fn replace_simplified(&mut self, id: FuncId, func: Func) {
+        self.simplified[id.index()] = func.into();
     }
 
     /// The body that handles everything. It never changes, so side exits can name places in it.

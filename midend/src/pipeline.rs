@@ -25,9 +25,10 @@ const fn optional(name: &'static str, run: fn(&mut Func, &Cx)) -> Pass {
 /// operator on operands that they have tested.
 const SIMPLIFY: &[Pass] = &[required("clean", clean::run), required("refine", refine::run), required("fold", fold::run)];
 
-const BUILTIN: &[Pass] = &[optional("inline-routines", splice::run), required("fold", fold::run)];
+const BUILTIN: &[Pass] = &[optional("inline-routines", splice::run)];
 
-const GENERIC: &[Pass] = &[required("polls", polls::insert)];
+/// Folding again uses what has been proven about the whole program since.
+const GENERIC: &[Pass] = &[required("fold", fold::run), required("polls", polls::insert)];
 
 pub const FAST: &[Pass] = &[
     required("fold", fold::run),

@@ -145,7 +145,8 @@ impl Program {
             },
             Op::Throw => Effects { throws: true, ..PURE },
             Op::Initialized(_) => Effects { throws: body[node.args[0]].ty.may_be(Type::HOLE), ..PURE },
-            Op::Caught => Effects { has_identity: true, ..PURE },
+            Op::Reentry => PURE.writing(Regions::WATCHED),
+            Op::Caught | Op::Reentered(_) => Effects { has_identity: true, ..PURE },
             Op::Poll => COLLECTS,
 
             Op::NewObject(_) | Op::NewArray | Op::NewClosure(_) | Op::NewEnvironment(_) => FRESH,

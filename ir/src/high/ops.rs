@@ -123,6 +123,10 @@ macro_rules! with_high_ops {
             // The rest is made by the midend alone.
             /// `(callee, this, new target, arguments)`, where the callee is known to have this code.
             CallKnown "call_known" [FuncId] 3+;
+            /// The number of the loop at which the generic body has handed back, or zero for a call.
+            Reentry "reentry" [] 0;
+            /// One of the values that it has handed back.
+            Reentered "reentered" [u32] 0;
             /// Lets the collector run.
             Poll "poll" [] 0;
             /// `(the caller's state or undefined, live values)`: a frame of a generic body, at a resume point.

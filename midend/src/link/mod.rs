@@ -1,44 +1,50 @@
 //! Lowers what the program can reach, writes the start-up heap, and hands both to the linker.
 
 mod image;
+mod keys;
+mod lines;
 mod plans;
 mod reach;
+mod sites;
 
 use crate::context::Cx;
 use crate::lower::{self, Body, FuncIds, Lowered, Ref, Stub, Symbols};
 use crate::machine::{LinkOptions, LinkValue, Linker};
 use crate::speculate::FastBodies;
 use crate::{Error, Host, Stress};
-use aotc_ir::high::{Constant, FuncKind};
+use aotc_ir::high::{Constant, FuncKind, Key};
 use aotc_ir::low::{self, Data, DataId, Op, Symbol};
 use aotc_layout::frame::MAX_ARGUMENTS;
 use aotc_layout::{cache, vm};
 use cranelift_entity::EntityRef;
 use image::Image;
 use indexmap::IndexMap;
-use reach::Live;
 use rustc_hash::FxHashSet;
+use sites::Sites;
 
 /// Beyond the stack's end: the longest argument list, and the frames that raise the overflow.
 const STACK_SLACK: u32 = 8 * MAX_ARGUMENTS + (256 << 10);
-/// A program that reaches none of these, and has no literal, can never hold a BigInt.
-const BIGINT_SOURCES: [&str; 4] =
-    ["BigIntConstructor", "BigInt64ArrayConstructor", "BigUint64ArrayConstructor", "DataViewConstructor"];
+/// The names that keys other than strings and symbols stand for, apart from numerals.
+const PRIMITIVE_NAMES: [&str; 6] = ["undefined", "null", "true", "false", "NaN", "Infinity"];
 
 pub fn link(cx: &mut Cx, fast: &FastBodies) -> Result<low::Module, Error> {
     let mut linker = Linker::new();
     let ids = FuncIds::declare(&mut linker, cx.program.funcs.len());
     let imports: Vec<String> = linker.link_names().map(str::to_owned).collect();
     let imported: Vec<Option<Constant>> = imports.iter().map(|name| imported_constant(cx, name)).collect();
+    let primitive_names = PRIMITIVE_NAMES.map(|name| Key::String(cx.program.strings.intern(name)));
     let cx = &*cx;
     let required = imports.iter().zip(&imported).filter(|(name, _)| !name.starts_with("optional:"));
+    let required: Vec<Constant> = required.filter_map(|(_, &found)| found).collect();
     let symbols = Symbols::new(&linker, ids);
-    let (live, mut lowered) = reach::lower_reachable(cx, fast, &symbols, required.filter_map(|(_, &found)| found))?;
+    let (live, mut lowered) = reach::lower_reachable(cx, fast, &symbols, &required, &primitive_names)?;
     for body in recursive_routines(cx, &lowered) {
         lower::check_stack_on_entry(&symbols, &mut lowered[&body]);
     }
 
     let mut image = Image::new(cx, &live, ids);
+    let has_traces = sites::needs_traces(cx);
+    let mut sites = Sites::new(cx, has_traces);
     let mut memory = Memory::new(cx, &mut linker, &mut image);
     for (name, constant) in imports.iter().zip(imported) {
         let value = match (name.as_str(), constant) {
@@ -46,14 +52,16 @@ pub fn link(cx: &mut Cx, fast: &FastBodies) -> Result<low::Module, Error> {
             ("is_wasi", _) => (cx.options.host == Host::Wasi).into(),
             ("stress_collector", _) => (cx.options.stress == Some(Stress::Collector)).into(),
             ("print_stats", _) => cx.options.stats.into(),
-            ("has_bigint", _) => has_bigint(cx, &live).into(),
+            ("has_traces", _) => has_traces.into(),
+            ("has_bigint", _) => live.has_bigint.into(),
+            ("throws_primitives", _) => live.throws_primitives.into(),
             _ if name.starts_with("optional:") => 0,
             _ => continue,
         };
         linker.set_constant(name, LinkValue::Number(value));
     }
     let resolved: Vec<Vec<Op>> =
-        lowered.values().map(|func| func.refs.iter().map(|r| memory.resolve(r, &mut image, &lowered)).collect()).collect();
+        lowered.values().map(|func| func.refs.iter().map(|r| memory.resolve(r, &mut image, &mut sites, &lowered)).collect()).collect();
     for ((body, Lowered { mut func, .. }), resolved) in lowered.into_iter().zip(resolved) {
         for node in func.body.nodes.values_mut() {
             if let Op::Symbol(Symbol::Data(index, _)) = node.op {
@@ -79,11 +87,6 @@ fn imported_constant(cx: &mut Cx, name: &str) -> Option<Constant> {
         ("string", text) => Some(Constant::String(cx.program.strings.intern(text))),
         (_, builtin) => cx.program.builtins.get(builtin).map(|&cell| Constant::Cell(cell)),
     }
-}
-
-fn has_bigint(cx: &Cx, live: &Live) -> bool {
-    live.cells.iter().any(|&cell| cx.type_of(Constant::Cell(cell)) == aotc_ir::high::Type::BIGINT)
-        || BIGINT_SOURCES.iter().filter_map(|&name| cx.program.builtins.get(name)).any(|cell| live.cells.contains(cell))
 }
 
 /// Enough routines that every cycle of direct calls between routines passes through one.
@@ -158,15 +161,15 @@ impl Memory {
         Symbol::Data(self.counters, self.balances[&owner] as i32)
     }
 
-    fn resolve(&mut self, reference: &Ref, image: &mut Image, lowered: &IndexMap<Body, Lowered>) -> Op {
+    fn resolve(&mut self, reference: &Ref, image: &mut Image, sites: &mut Sites, lowered: &IndexMap<Body, Lowered>) -> Op {
         let word = match reference {
             Ref::Calls(_) => 0,
             Ref::Constant(constant) => image.address(*constant).expect("what code refers to is live"),
             Ref::Info(id) => image.info(*id),
             Ref::Header(shape) => image.header(*shape),
             Ref::Layout(layout) => image.layout(*layout),
-            Ref::Site(site) => image.site(site),
-            Ref::Exit(plan) => plans::write(image, plan, self.balance(plan.owner), lowered),
+            Ref::Site(site) => sites.write(image, site.clone()),
+            Ref::Exit(plan) => plans::write(image, sites, plan, self.balance(plan.owner), lowered),
             Ref::TableIndex(body) => return Op::Symbol(image.table_index(*body)),
             Ref::Cache => return Op::Symbol(Symbol::Data(self.counters, self.reserve(cache::BYTES) as i32)),
             Ref::ExitBalance(owner) => return Op::Symbol(self.balance(*owner)),

@@ -5,11 +5,13 @@
 //! computes. A key that is merely a property's name does not count: nothing can read it from there
 //! without reflection.
 
+use super::keys::Keys;
 use crate::Error;
 use crate::context::Cx;
 use crate::lower::{self, Body, ExitPlan, Job, Lowered, Ref, Source, Stub, Symbols};
+use crate::passes::callees::instructions;
 use crate::speculate::FastBodies;
-use aotc_ir::high::{CellId, Constant, FuncId, Key, LayoutId, Op, Property, StaticCell, StrId, Type};
+use aotc_ir::high::{CellId, Constant, Func, FuncId, Key, LayoutId, Op, Property, StaticCell, StrId, Type};
 use aotc_layout::object::attributes;
 use indexmap::{IndexMap, IndexSet};
 use rayon::prelude::*;
@@ -18,10 +20,19 @@ use std::collections::BTreeSet;
 
 type Set<T> = IndexSet<T, FxBuildHasher>;
 
+/// A program that reaches none of these, and has no literal, can never hold a BigInt.
+const BIGINT_SOURCES: [&str; 4] =
+    ["BigIntConstructor", "BigInt64ArrayConstructor", "BigUint64ArrayConstructor", "DataViewConstructor"];
+
 #[derive(Default)]
 pub struct Live {
     pub cells: Set<CellId>,
     pub strings: Set<StrId>,
+    /// The functions that are values.
+    pub closures: Set<FuncId>,
+    /// Without it `BigInt.prototype` is not live, since the code that refers to that never runs.
+    pub has_bigint: bool,
+    pub throws_primitives: bool,
     /// Whether any code can ask for a function's source text.
     pub needs_source: bool,
     /// The keys that live code or data holds as values.
@@ -42,6 +53,8 @@ struct Search<'a> {
     bodies: Set<Body>,
     layouts: FxHashSet<LayoutId>,
     cells_done: usize,
+    bigint_prototype: CellId,
+    bigint_sources: Vec<CellId>,
     /// Properties of live objects that are kept as soon as their key is named.
     waiting: IndexMap<Key, Vec<Property>, FxBuildHasher>,
     woken: Vec<(Key, Property)>,
@@ -51,7 +64,8 @@ pub fn lower_reachable(
     cx: &Cx,
     fast: &FastBodies,
     symbols: &Symbols,
-    kernel_needs: impl Iterator<Item = Constant>,
+    kernel_needs: &[Constant],
+    primitive_names: &[Key],
 ) -> Result<(Live, IndexMap<Body, Lowered>), Error> {
     let mut search = Search {
         cx,
@@ -59,17 +73,25 @@ pub fn lower_reachable(
         bodies: [Stub::Start, Stub::Overflow].into_iter().map(Body::Stub).collect(),
         layouts: FxHashSet::default(),
         cells_done: 0,
+        bigint_prototype: cx.builtin("BigIntPrototype"),
+        bigint_sources: BIGINT_SOURCES.map(|name| cx.builtin(name)).into(),
         waiting: IndexMap::default(),
         woken: Vec::new(),
     };
-    kernel_needs.for_each(|constant| search.keep(constant));
+    kernel_needs.iter().for_each(|&constant| search.keep(constant));
+    search.live.named.extend(primitive_names);
+    let kernel_keys = kernel_needs.iter().filter_map(|&constant| cx.key_of(constant));
+    let mut keys = Keys::new(cx, kernel_keys.chain(primitive_names.iter().copied()).collect());
     let source_reader = symbols.linker.kernel_function("function_source").map(|found| aotc_ir::low::Op::Call(found.0));
     let mut lowered = IndexMap::new();
     loop {
         search.follow_data();
         let wave: Vec<Body> = search.bodies[lowered.len()..].iter().copied().collect();
         if wave.is_empty() {
-            return Ok((search.live, lowered));
+            if search.live.reads_any_key || !keys.reads_any_key() {
+                return Ok((search.live, lowered));
+            }
+            search.read_any_key();
         }
         let results: Vec<Lowered> = wave.par_iter().map(|&body| lower_one(cx, fast, symbols, body)).collect();
         cx.check()?;
@@ -77,8 +99,12 @@ pub fn lower_reachable(
             if let Some(message) = result.faults.pop() {
                 return Err(Error { pass: "lower", function: result.func.name, message });
             }
-            if !search.live.reads_any_key && matches!(body, Body::Entry(id) | Body::Fallback(id) if uses_any_key(cx, id)) {
-                search.read_any_key();
+            if let Body::Entry(id) | Body::Fallback(id) = body {
+                if !search.live.reads_any_key {
+                    keys.add(id);
+                }
+                let mut funcs = fast.bodies.get(&id).into_iter().chain([cx.generic(id)]);
+                search.live.throws_primitives |= funcs.any(throws_primitives);
             }
             search.live.needs_source |= result.func.body.nodes.values().any(|node| Some(node.op) == source_reader);
             result.refs.iter().for_each(|reference| search.follow(reference));
@@ -87,39 +113,28 @@ pub fn lower_reachable(
     }
 }
 
-/// The routines that the frontend calls with a key of the program's, and that key's position.
-const KEYED_ROUTINES: [(&str, usize); 4] = [("hasIn", 0), ("deleteKeyed", 1), ("getWithReceiver", 1), ("setWithReceiver", 1)];
-
-/// Whether the function may look up a name that no code holds as a constant.
-fn uses_any_key(cx: &Cx, id: FuncId) -> bool {
-    let func = cx.generic(id);
-    if func.is_builtin {
-        return func.reflects;
-    }
-    let mut nodes = func.body.blocks.values().flat_map(|block| &block.insts).map(|&inst| &func.body[inst]);
-    nodes.any(|node| {
-        let position = match node.op {
-            Op::GetKeyed | Op::SetKeyed(_) => Some(1),
-            Op::CallRoutine(callee) => {
-                KEYED_ROUTINES.iter().find(|(name, _)| cx.program.routines.get(*name) == Some(&callee)).map(|found| found.1)
-            }
-            _ => None,
-        };
-        position.map(|position| &func.body[node.args[position]]).is_some_and(|key| {
-            key.ty.may_be(Type::STRING | Type::SYMBOL | Type::OBJECT) && !matches!(key.op, Op::Const(_))
-        })
-    })
+/// Whether the function may throw a primitive that it has not caught.
+fn throws_primitives(func: &Func) -> bool {
+    let mut thrown =
+        instructions(&func.body).filter(|(_, node)| node.op == Op::Throw).map(|(_, node)| &func.body[node.args[0]]);
+    thrown.any(|value| value.op != Op::Caught && value.ty.may_be(Type::PRIMITIVE))
 }
 
 fn lower_one(cx: &Cx, fast: &FastBodies, symbols: &Symbols, body: Body) -> Lowered {
     let no_points = BTreeSet::new();
     let job = match body {
         Body::Stub(stub) => return lower::stub(cx, symbols, stub),
-        Body::Entry(id) => {
+        Body::Entry(id) if fast.loops.contains_key(&id) => return lower::trampoline(cx, symbols, id),
+        Body::Entry(id) | Body::Looping(id) => {
             let func = fast.bodies.get(&id);
-            Job { id, func: func.unwrap_or_else(|| cx.generic(id)), body, is_fast: func.is_some(), points: &no_points }
+            let is_fast = func.is_some();
+            Job { id, func: func.unwrap_or_else(|| cx.generic(id)), body, is_fast, points: &no_points, loops: &[] }
         }
-        Body::Fallback(id) => Job { id, func: cx.generic(id), body, is_fast: false, points: fast.points.get(&id).unwrap_or(&no_points) },
+        Body::Fallback(id) => {
+            let (points, loops) =
+                (fast.points.get(&id).unwrap_or(&no_points), fast.loops.get(&id).map_or(&[][..], Vec::as_slice));
+            Job { id, func: cx.generic(id), body, is_fast: false, points, loops }
+        }
     };
     lower::lower(cx, symbols, job)
 }
@@ -152,7 +167,7 @@ impl Search<'_> {
     fn keep(&mut self, constant: Constant) {
         match constant {
             Constant::String(text) => _ = self.live.strings.insert(text),
-            Constant::Cell(cell) => _ = self.live.cells.insert(cell),
+            Constant::Cell(cell) if cell != self.bigint_prototype => _ = self.live.cells.insert(cell),
             _ => {}
         }
     }
@@ -175,6 +190,7 @@ impl Search<'_> {
     }
 
     fn keep_info(&mut self, id: FuncId) {
+        self.live.closures.insert(id);
         self.live.strings.insert(self.cx.program.funcs[id].name);
     }
 
@@ -213,6 +229,10 @@ impl Search<'_> {
     }
 
     fn follow_cell(&mut self, cell: CellId) {
+        if self.bigint_sources.contains(&cell) || self.cx.type_of(Constant::Cell(cell)) == Type::BIGINT {
+            self.live.has_bigint = true;
+            self.live.cells.insert(self.bigint_prototype);
+        }
         match &self.cx.program.cells[cell] {
             StaticCell::Object(object) => {
                 self.live.cells.extend(object.prototype);

@@ -2,7 +2,8 @@
 
 use super::held::{Held, Rep};
 use super::homes::Homes;
-use super::refs::{Body, Ref, Site, Stub};
+use super::refs::{Body, Ref, Stub};
+use super::site::{Site, calls_at};
 use super::{Entry, Lowering};
 use crate::Stress;
 use crate::resume::Point;
@@ -17,7 +18,7 @@ use std::collections::BTreeMap;
 /// In `count`, under collector stress: the entry poll has been taken.
 pub const POLLED: u32 = 1 << 29;
 /// A fast body is given up once its exits, each weighed against many calls, have added up to this.
-const EXIT_BALANCE_LIMIT: u64 = 16 * 256;
+pub const EXIT_BALANCE_LIMIT: u64 = 16 * 256;
 
 /// One byte of shadow stack stands for this many of machine stack, so one limit guards both.
 pub const MACHINE_BYTES_PER_BYTE: u32 = 4;
@@ -79,8 +80,15 @@ impl Lowering<'_> {
             }
             return dispatch;
         }
-        self.check_exit_balance(&passed);
+        let polled = self.out.new_block();
+        if self.job.body == Body::Looping(self.job.id) {
+            let reenters = self.out.with(B::I32LtS, count, 0u32);
+            self.out.leave_if(reenters, polled);
+        } else {
+            self.check_exit_balance(&passed);
+        }
         self.poll_on_entry(&passed);
+        self.out.jump(polled, &[], polled);
         self.read_arguments(&passed);
         dispatch
     }
@@ -202,7 +210,7 @@ impl Lowering<'_> {
     pub(super) fn site(&self, live: &[Value]) -> Site {
         let mut live_slots: Vec<u32> = live.iter().map(|value| self.homes.slot[value]).collect();
         live_slots.sort_unstable();
-        Site { frame_bytes: self.frame_bytes, live_slots }
+        Site { frame_bytes: self.frame_bytes, live_slots, calls: calls_at(self.cx, self.job.id, self.job.func, self.inst) }
     }
 
     /// Describes the frame for the collector, and gives a callee's `fp`.
@@ -263,7 +271,8 @@ impl Lowering<'_> {
 
     fn add_entry(&mut self, point: Point, live: &[Value]) -> Block {
         let (block, number) = self.add_reentry();
-        self.entries.insert(point, Entry { number, slots: live.iter().map(|value| self.homes.slot[value]).collect() });
+        let site = point.is_after().then(|| self.site(live));
+        self.entries.insert(point, Entry { number, site, slots: live.iter().map(|value| self.homes.slot[value]).collect() });
         block
     }
 

@@ -129,6 +129,12 @@ impl Lowering<'_> {
             Op::Suspend => self.suspend(args[0], args[1]),
             Op::CallRoutine(id) => self.call_routine(id, args),
             Op::CallKernel(id) => return self.call_kernel(id, args),
+            Op::Reentry => {
+                let (number, none) = (out.load_fixed(LoadKind::I32Load, vm::REENTRY), out.i32(0));
+                out.store_fixed(vm::REENTRY, none);
+                raw(number)
+            }
+            Op::Reentered(slot) => Rep::Boxed.holding(out.load64(self.fp, 8 * slot), ty),
             Op::Caught => Rep::Boxed.holding(out.load_fixed(LoadKind::I64Load, vm::EXCEPTION), ty),
 
             Op::KindOf => {

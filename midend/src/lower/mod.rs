@@ -18,12 +18,16 @@ mod instruction;
 mod memory;
 mod probe;
 mod properties;
+mod reentry;
 mod refs;
+mod site;
 mod stubs;
 
 pub use exits::{ExitPlan, Source};
 pub use frame::MACHINE_BYTES_PER_BYTE;
-pub use refs::{Body, FuncIds, Ref, Site, Stub, Symbols};
+pub use reentry::trampoline;
+pub use refs::{Body, FuncIds, Ref, Stub, Symbols};
+pub use site::{Call, Site};
 pub use stubs::{check_stack_on_entry, stub};
 
 use crate::context::Cx;
@@ -53,6 +57,8 @@ pub struct Entry {
     pub number: u32,
     /// Where each of the point's values goes.
     pub slots: Vec<u32>,
+    /// After a call: the frame while it waits for the result.
+    pub site: Option<Site>,
 }
 
 pub struct Job<'a> {
@@ -62,6 +68,8 @@ pub struct Job<'a> {
     pub is_fast: bool,
     /// Where side exits enter it.
     pub points: &'a BTreeSet<Point>,
+    /// The loops that it hands back to the fast body.
+    pub loops: &'a [Block],
 }
 
 struct Lowering<'a> {
@@ -153,7 +161,8 @@ impl<'a> Lowering<'a> {
             }
             self.is_hot = self.cx.options.optimise
                 && !self.high[block].cold
-                && ((self.job.is_fast && !self.job.func.runs_once) || (self.cfg.loop_depth(block) > 0 && self.job.points.is_empty()));
+                && ((self.job.is_fast && !self.job.func.runs_once) || self.cfg.loop_depth(block) > 0);
+            self.offer_reentry(block);
             self.block(block);
         }
         if let Some((block, number)) = dispatch {

@@ -1,6 +1,7 @@
 //! What lowered code refers to. The linker follows these, and then replaces them by constants.
 
 use super::exits::ExitPlan;
+use super::site::Site;
 use crate::machine::Linker;
 use aotc_ir::high::{Constant, FuncId, LayoutId, Shape};
 use aotc_ir::low;
@@ -13,6 +14,8 @@ pub enum Body {
     Entry(FuncId),
     /// The generic body behind a fast one, or a routine's as side exits enter it.
     Fallback(FuncId),
+    /// A fast body that has ways in at its loops. Its entry is then a trampoline.
+    Looping(FuncId),
     Stub(Stub),
 }
 
@@ -29,14 +32,6 @@ pub enum Stub {
 }
 
 const STUBS: usize = Stub::SideExit as usize + 1;
-
-/// A frame during one call.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Site {
-    pub frame_bytes: u32,
-    /// Sorted.
-    pub live_slots: Vec<u32>,
-}
 
 #[derive(Clone, Debug)]
 pub enum Ref {
@@ -71,7 +66,7 @@ pub struct FuncIds(low::FuncId);
 impl FuncIds {
     pub fn declare(linker: &mut Linker, high_funcs: usize) -> FuncIds {
         let first = linker.declare_func();
-        for _ in 1..STUBS + 2 * high_funcs {
+        for _ in 1..STUBS + 3 * high_funcs {
             linker.declare_func();
         }
         FuncIds(first)
@@ -80,8 +75,9 @@ impl FuncIds {
     pub fn get(self, body: Body) -> low::FuncId {
         let offset = match body {
             Body::Stub(stub) => stub as usize,
-            Body::Entry(id) => STUBS + 2 * id.index(),
-            Body::Fallback(id) => STUBS + 2 * id.index() + 1,
+            Body::Entry(id) => STUBS + 3 * id.index(),
+            Body::Fallback(id) => STUBS + 3 * id.index() + 1,
+            Body::Looping(id) => STUBS + 3 * id.index() + 2,
         };
         low::FuncId::new(self.0.index() + offset)
     }

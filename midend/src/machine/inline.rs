@@ -25,6 +25,13 @@ pub fn is_tiny_leaf(func: &Func) -> bool {
     costs.chain(branches).try_fold(MAX_TINY_SIZE, usize::checked_sub).is_some()
 }
 
+/// The constant that is all there is to a function. Even a cold call of it is replaced, so that branches fold.
+fn constant_result(func: &Func) -> Option<Op> {
+    let entry = &func.body[Block::ENTRY];
+    let result = entry.term.operand.filter(|&result| entry.term.exit == Exit::Return && entry.insts[..] == [result])?;
+    Some(func.body[result].op).filter(|op| matches!(op, Op::Const(_)))
+}
+
 /// Returns whether it inlined anything.
 pub fn run(body: &mut Body, callees: &FxHashMap<FuncId, Func>) -> bool {
     let callee_of = |body: &Body, inst: Value| match body[inst].op {
@@ -33,6 +40,11 @@ pub fn run(body: &mut Body, callees: &FxHashMap<FuncId, Func>) -> bool {
     };
     let mut changed = false;
     for block in body.reverse_postorder() {
+        for inst in body[block].insts.clone() {
+            if let Some(constant) = callee_of(body, inst).and_then(constant_result) {
+                (body[inst].op, body[inst].args, changed) = (constant, Default::default(), true);
+            }
+        }
         if body[block].cold || body[block].insts.iter().all(|&inst| callee_of(body, inst).is_none()) {
             continue;
         }

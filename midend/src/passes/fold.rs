@@ -7,7 +7,7 @@ use super::infer::{self, Relations};
 use super::{clean, ranges};
 use crate::context::Cx;
 use crate::graph::Aliases;
-use aotc_ir::high::{ArithOp, Body, CompareOp, Constant, Func, FuncId, FuncKind, Op, Type, UnaryOp};
+use aotc_ir::high::{ArithOp, Body, CompareOp, Constant, Func, FuncId, FuncKind, Op, Type, UnaryOp, Variant};
 use aotc_ir::{Args, Block, Cfg, Exit, Terminator, Value};
 use smallvec::smallvec;
 
@@ -63,6 +63,7 @@ impl Folder<'_> {
         let (block, mut changed) = (self.block, false);
         for inst in std::mem::take(&mut self.body[block].insts) {
             self.body[inst].args.iter_mut().for_each(|arg| *arg = aliases.resolve(*arg));
+            changed |= self.use_constant_variables(inst);
             let rewrite = self.rewrite(inst);
             changed |= rewrite.is_some();
             let node = &mut self.body[inst];
@@ -88,6 +89,18 @@ impl Folder<'_> {
         self.body[block].insts = std::mem::take(&mut self.kept);
         self.body[block].term.uses_mut().for_each(|used| *used = aliases.resolve(*used));
         changed | self.fold_terminator()
+    }
+
+    /// The read stays for as long as its test for the hole does.
+    fn use_constant_variables(&mut self, inst: Value) -> bool {
+        let mut changed = false;
+        for index in 0..self.body[inst].args.len() {
+            let assigned = self.cx.constants.read_by(self.body, self.body[inst].args[index]);
+            if let Some(constant) = assigned.and_then(|assigned| assigned.constant) {
+                (self.body[inst].args[index], changed) = (self.add_constant(constant), true);
+            }
+        }
+        changed
     }
 
     fn never_finishes(&self, inst: Value) -> bool {
@@ -157,7 +170,7 @@ impl Folder<'_> {
             Op::Const(constant) => self.cx.static_function(constant).map(|function| function.0),
             Op::NewClosure(code) | Op::CheckCode(code) => Some(code),
             Op::CheckMethod(_, code) | Op::CheckInherited(_, code) | Op::CheckGetter(_, code) => Some(code),
-            _ => None,
+            _ => self.cx.constants.read_by(self.body, value)?.code,
         }
     }
 
@@ -267,20 +280,57 @@ impl Folder<'_> {
                 _ => self.cx.static_function(self.constant(x)?).map(|function| Rewrite::Constant(function.1)),
             },
             Op::Call(_) => self.known_call(self.code_of(x)?, &args),
+            Op::CallKnown(code) if self.ty(args[2]) == Type::UNDEFINED => self.variant_call(code, &args[3..]),
             Op::Construct => becomes(Op::CallKnown(self.code_of(x)?), &args),
             _ => None,
         }
     }
 
-    fn known_call(&mut self, code: FuncId, args: &[Value]) -> Option<Rewrite> {
-        let (callee, passed) = (&self.cx.program.funcs[code], &args[2..]);
-        debug_assert!(callee.kind != FuncKind::Routine);
-        let fits = |variant: &&aotc_ir::high::Variant| {
-            (variant.takes_list || passed.len() == 1) && passed.iter().all(|&arg| self.ty(arg).is(variant.argument))
+    fn variant_call(&mut self, code: FuncId, passed: &[Value]) -> Option<Rewrite> {
+        let variant = self.cx.program.funcs[code].variants.iter().find(|variant| self.fits(variant, passed))?;
+        let mut args: Args = match variant.element {
+            Some(_) => smallvec![self.add(Op::NewArray, passed, Type::ARRAY)],
+            None => passed.into(),
         };
-        if let Some(variant) = callee.variants.iter().find(fits) {
-            let argument = if variant.takes_list { self.add(Op::NewArray, passed, Type::ARRAY) } else { passed[0] };
-            return Some(Rewrite::Instruction(Op::CallRoutine(variant.routine), smallvec![argument]));
+        while args.len() < self.cx.program.funcs[variant.routine].params().len() {
+            args.push(self.add_constant(Constant::Undefined));
+        }
+        Some(Rewrite::Instruction(Op::CallRoutine(variant.routine), args))
+    }
+
+    fn fits(&self, variant: &Variant, passed: &[Value]) -> bool {
+        let routine = &self.cx.program.funcs[variant.routine];
+        let has_types = match variant.element {
+            Some(element) => passed.iter().all(|&arg| self.ty(arg).is(element)),
+            None => {
+                (routine.length.into()..=routine.params().len()).contains(&passed.len())
+                    && passed.iter().zip(routine.params()).all(|(&arg, &param)| self.ty(arg).is(routine.body[param].ty))
+            }
+        };
+        has_types && variant.without.zip(passed.first()).is_none_or(|(unit, &first)| self.lacks_unit(first, unit))
+    }
+
+    /// Whether the value is surely no string with this code unit, which must occur in the text of no Number.
+    fn lacks_unit(&self, value: Value, unit: u16) -> bool {
+        const MAX_PIECES: usize = 64;
+        let mut pending = vec![value];
+        for _ in 0..MAX_PIECES {
+            let Some(piece) = pending.pop() else { return true };
+            match self.body[piece].op {
+                Op::Const(Constant::String(text)) if !self.cx.program.strings.units(text).contains(&unit) => {}
+                _ if self.ty(piece).is(Type::PRIMITIVE.without(Type::STRING)) => {}
+                Op::Arith(ArithOp::Add) | Op::Unary(UnaryOp::ToString) => pending.extend(&self.body[piece].args),
+                _ => return false,
+            }
+        }
+        false
+    }
+
+    fn known_call(&mut self, code: FuncId, args: &[Value]) -> Option<Rewrite> {
+        debug_assert!(self.cx.program.funcs[code].kind != FuncKind::Routine);
+        let passed = &args[2..];
+        if let Some(rewrite) = self.variant_call(code, passed) {
+            return Some(rewrite);
         }
         let no_new_target = self.add_constant(Constant::Undefined);
         Some(Rewrite::Instruction(Op::CallKnown(code), [&args[..2], &[no_new_target], passed].concat().into()))
@@ -353,6 +403,10 @@ impl Folder<'_> {
                 Some(Rewrite::Value(x))
             }
             (ArithOp::ShiftRightUnsigned, [_, Some(0.0)]) if self.body[x].ty.is(Type::UINT32) => Some(Rewrite::Value(x)),
+            _ if [x, y].iter().any(|&v| self.ty(v) == Type::BOOL) && (self.ty(x) | self.ty(y)).is(Type::BOOL | Type::NUMBER) => {
+                let numbers = [x, y].map(|value| self.add(Op::Unary(UnaryOp::ToNumber), &[value], Type::NUMBER));
+                Some(Rewrite::Instruction(Op::Arith(op), numbers[..].into()))
+            }
             (ArithOp::Add, _) if self.ty(x) == Type::STRING && self.ty(y) == Type::STRING => {
                 let is_empty = |value| self.truthiness(value) == Some(false);
                 if is_empty(x) { Some(Rewrite::Value(y)) } else { is_empty(y).then_some(Rewrite::Value(x)) }
@@ -377,7 +431,7 @@ impl Folder<'_> {
     }
 }
 
-/// Exponentiation is left to the kernel, whose rounding may differ from this machine's.
+/// A power that may round is left to the kernel, whose rounding may differ from this machine's.
 fn evaluate(op: ArithOp, a: f64, b: f64) -> Option<f64> {
     let int32 = |n: f64| (n.trunc() % 4_294_967_296.0) as i64 as i32;
     let (x, y) = (int32(a), int32(b));
@@ -387,6 +441,7 @@ fn evaluate(op: ArithOp, a: f64, b: f64) -> Option<f64> {
         ArithOp::Multiply => a * b,
         ArithOp::Divide => a / b,
         ArithOp::Remainder => a % b,
+        ArithOp::Exponentiate if a == 2.0 && b.fract() == 0.0 && (0.0..=64.0).contains(&b) => a.powi(y),
         ArithOp::Exponentiate => return None,
         ArithOp::BitAnd => (x & y).into(),
         ArithOp::BitOr => (x | y).into(),

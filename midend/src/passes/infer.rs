@@ -175,6 +175,8 @@ pub fn result(cx: &Cx, op: Op, args: &[Type]) -> Type {
         Op::CallKernel(id) => program.kernel[id].result,
 
         Op::InstancePrototype => Type::OBJECT,
+        Op::Reentry => Type::INT32,
+        Op::Reentered(_) => Type::ANY,
         Op::KindOf => Type::int(0, 127),
         Op::PrototypeOf => Type::OBJECT | Type::NULL,
         Op::LoadHidden(_, ty) => ty,

@@ -1,6 +1,9 @@
 //! The passes on one function in high SSA. `pipeline.rs` gives their order.
 
+pub mod across;
+pub mod callees;
 pub mod clean;
+pub mod constants;
 pub mod escape;
 pub mod flow;
 pub mod fold;
@@ -12,5 +15,6 @@ pub mod polls;
 pub mod ranges;
 pub mod refine;
 pub mod shapes;
+pub mod signatures;
 pub mod splice;
 pub mod uint32;

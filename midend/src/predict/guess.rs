@@ -189,9 +189,11 @@ impl Guess {
         before != (self.bits, self.things.len())
     }
 
-    /// The form for an operand that must be a Number, unless it may well be something else.
+    /// The form for an operand that must be a Number. Programs seldom do arithmetic on anything else,
+    /// so where the analysis has lost track, what else it has gathered is ignored.
     pub fn form(&self) -> Option<Form> {
-        if !self.has(NUMBERS | UNKNOWN) || self.has(STRING | BOOL | BIGINT | SYMBOL) || !self.things.is_empty() {
+        let has_other = self.has(STRING | BOOL | SYMBOL) || !self.things.is_empty();
+        if !self.has(NUMBERS | UNKNOWN) || self.has(BIGINT) || (has_other && !self.has(UNKNOWN)) {
             None
         } else if self.has(DOUBLE) && !self.has(INT32 | WIDE | MIXED) {
             Some(Form::Double)
@@ -204,8 +206,9 @@ impl Guess {
 
     /// What ToNumber makes of it.
     pub fn as_numbers(&self) -> u16 {
-        let is_other = self.has(STRING | BOOL | UNKNOWN) || !self.things.is_empty();
-        self.bits & NUMBERS | if is_other && !self.has(DOUBLE) { MIXED } else { 0 }
+        let is_other = self.has(STRING | UNKNOWN) || !self.things.is_empty();
+        let converted = if is_other && !self.has(DOUBLE) { MIXED } else { 0 };
+        self.bits & NUMBERS | converted | if self.has(BOOL) { LITERAL } else { 0 }
     }
 }
 
@@ -218,12 +221,13 @@ pub fn on_numbers(op: ArithOp, x: u16, y: u16, factor: Option<f64>) -> u16 {
         ArithOp::ShiftRightUnsigned => WIDE,
         _ if crate::passes::ranges::is_bitwise(op) => INT32,
         ArithOp::Divide => DOUBLE,
-        _ if is_double(x) || is_double(y) => DOUBLE,
+        _ if is_double(x) || is_double(y) || (op == ArithOp::Multiply && both & DOUBLE != 0) => DOUBLE,
         ArithOp::Add | ArithOp::Subtract => both,
         ArithOp::Remainder if y & !(LITERAL | INT32) == 0 && x & WIDE != 0 => x & !WIDE | INT32,
         ArithOp::Remainder => both,
         ArithOp::Multiply if factor.is_some_and(is_safe_factor) => both | if both & INT32 != 0 { WIDE } else { 0 },
-        _ => both & DOUBLE | if both & (INT32 | WIDE | MIXED) != 0 { MIXED } else { PRODUCT },
+        _ if both & (INT32 | WIDE | MIXED) != 0 => MIXED,
+        _ => PRODUCT,
     }
 }
 

@@ -27,12 +27,6 @@ impl Specialiser<'_> {
         self.cx.program.layouts.find(shape.layout, key).and_then(|(slot, _)| u8::try_from(slot).ok()).filter(|&slot| slot < shape.capacity)
     }
 
-    /// The range of kinds of a receiver that is likely a typed array.
-    fn typed_kinds(&self, receiver: &Guess) -> Option<Vec<u8>> {
-        let kinds = receiver.only_things()?.iter().map(|&thing| self.sources.prediction.kind(thing));
-        kinds.map(|found| found.filter(|kind| kind::TYPED_ARRAYS.contains(kind))).collect()
-    }
-
     fn is_array(receiver: &Guess) -> bool {
         receiver.only_things().is_some_and(|things| things.iter().all(|thing| thing.is_array()))
     }
@@ -151,60 +145,101 @@ impl Specialiser<'_> {
         Some(self.guard(cached, &[object, value]))
     }
 
+    /// The kinds of typed array that a receiver is likely to be, and whether it is likely nothing else.
+    fn typed_kinds(&self, receiver: &Guess) -> (Vec<(u8, Element)>, bool) {
+        let kinds = receiver.things.iter().filter_map(|&thing| self.sources.prediction.kind(thing));
+        let kinds: Vec<_> = kinds.filter_map(|kind| Some((kind, Element::of_kind(kind)?))).take(MAX_SHAPES).collect();
+        let is_all = receiver.only_things().is_some_and(|things| things.len() == kinds.len());
+        (kinds, is_all)
+    }
+
     /// The address of a typed array's elements, and the index within bounds.
-    fn typed_place(&mut self, kind: u8, key: Form) -> [Value; 2] {
-        let array = self.guard(Op::CheckKind(kind, kind), &[self.arg(0)]);
+    fn typed_place(&mut self, array: Value, key: Form) -> [Value; 2] {
         let index = self.number(self.arg(1), if key == Form::Wide { key } else { Form::Int32 });
         let length = self.emit(Op::LoadHidden(view::LENGTH as u8, Type::int(0, i32::MAX.into())), &[array]);
         let index = self.guard(Op::CheckBounds, &[index, length]);
         [self.emit(Op::LoadHidden(view::DATA as u8, Type::INT32), &[array]), index]
     }
 
-    fn typed_element(&self, receiver: &Guess) -> Option<(u8, Element)> {
-        let [kind] = self.typed_kinds(receiver)?[..] else { return None };
-        Some((kind, Element::of_kind(kind)?))
+    /// Does `access` for each likely kind of typed array in turn, and `otherwise` for anything else.
+    fn by_typed_kind(
+        &mut self,
+        key: Form,
+        access: impl Fn(&mut Self, Element, [Value; 2]) -> Value,
+        otherwise: impl FnOnce(&mut Self) -> Value,
+    ) -> Value {
+        let (object, (mut kinds, is_all)) = (self.arg(0), self.typed_kinds(&self.guess_arg(0)));
+        let last = if is_all { kinds.pop() } else { None };
+        let join = (!kinds.is_empty()).then(|| self.new_join());
+        for ((kind, element), (join, _)) in kinds.into_iter().zip(join.into_iter().cycle()) {
+            let test = self.emit(Op::HasKind(kind, kind), &[object]);
+            let other = self.branch(test);
+            let array = self.emit(Op::Assume(Type::OTHER_OBJECT), &[object]);
+            let place = self.typed_place(array, key);
+            let result = access(self, element, place);
+            self.jump(join, result, other);
+        }
+        let result = match last {
+            Some((kind, element)) => {
+                let array = self.guard(Op::CheckKind(kind, kind), &[object]);
+                let place = self.typed_place(array, key);
+                access(self, element, place)
+            }
+            None => otherwise(self),
+        };
+        join.map_or(result, |(join, joined)| {
+            self.jump(join, result, join);
+            joined
+        })
+    }
+
+    /// Whether a receiver is likely one whose keys are indices.
+    fn is_indexed(&self, receiver: &Guess) -> bool {
+        receiver.is(guess::STRING) || receiver.things.iter().any(|thing| thing.is_array()) || !self.typed_kinds(receiver).0.is_empty()
     }
 
     /// The form of a key that is likely an index.
-    fn index_form(receiver: &Guess, key: &Guess) -> Option<Form> {
-        let is_indexed = receiver.is(guess::STRING) || Self::is_array(receiver);
-        key.form().filter(|_| key.is(guess::NUMBERS) || (is_indexed && key.has(guess::NUMBERS)))
+    fn index_form(&self, receiver: &Guess, key: &Guess) -> Option<Form> {
+        let is_likely = key.is(guess::NUMBERS) || (self.is_indexed(receiver) && !key.has(guess::STRING | guess::SYMBOL));
+        key.form().filter(|_| is_likely)
     }
 
     pub fn get_keyed(&mut self) -> Option<Value> {
         let (receiver, key) = (self.guess_arg(0), self.guess_arg(1));
-        if let Some((kind, element)) = self.typed_element(&receiver)
-            && let Some(form) = key.form()
-        {
-            let place = self.typed_place(kind, form);
-            return Some(self.emit(Op::LoadTyped(element), &place));
-        }
         let is_literal = |thing: &Thing| matches!(thing, Thing::Literal(..) | Thing::Created(..)) || thing.is_array();
-        let index = match Self::index_form(&receiver, &key) {
-            Some(form) if !key.has(guess::ABSENT) => self.number(self.arg(1), form),
-            Some(_) => self.arg(1),
+        let Some(form) = self.index_form(&receiver, &key) else {
             // A table under computed names has no accessors as a rule, where an instance may.
-            None if receiver.only_things()?.iter().all(is_literal) && key.things.is_empty() => self.arg(1),
-            None => return None,
+            let is_table = receiver.only_things()?.iter().all(is_literal) && key.things.is_empty();
+            return is_table.then(|| self.guard(Op::TryGetKeyed, &[self.arg(0), self.arg(1)]));
         };
-        let object = if Self::is_array(&receiver) { self.guard(Op::CheckType(Type::ARRAY), &[self.arg(0)]) } else { self.arg(0) };
-        Some(self.guard(Op::TryGetKeyed, &[object, index]))
+        let load = |this: &mut Self, element, place: [Value; 2]| this.emit(Op::LoadTyped(element), &place);
+        Some(self.by_typed_kind(form, load, |this| {
+            let (mut object, mut index) = (this.arg(0), this.arg(1));
+            if Self::is_array(&receiver) {
+                object = this.guard(Op::CheckType(Type::ARRAY), &[object]);
+            }
+            if key.is(guess::NUMBERS) && !key.has(guess::ABSENT) {
+                index = this.number(index, form);
+            }
+            this.guard(Op::TryGetKeyed, &[object, index])
+        }))
     }
 
     pub fn set_keyed(&mut self) -> Option<Value> {
         let (receiver, key, value) = (self.guess_arg(0), self.guess_arg(1), self.guess_arg(2));
-        if let Some((kind, element)) = self.typed_element(&receiver)
-            && let Some(form) = key.form()
-            && let Some(stored) = value.form()
-        {
-            let [data, index] = self.typed_place(kind, form);
-            let is_integer = element.value_type() != Type::DOUBLE && element != Element::Uint8Clamped;
-            let number = self.number(self.arg(2), if is_integer && stored == Form::Wide { Form::Either } else { stored });
-            return Some(self.emit(Op::StoreTyped(element), &[data, index, number]));
-        }
-        let form = Self::index_form(&receiver, &key).filter(|&form| form <= Form::Wide || Self::is_array(&receiver))?;
-        let index = self.number(self.arg(1), if form == Form::Wide { form } else { Form::Int32 });
-        Some(self.guard(Op::TrySetKeyed, &[self.arg(0), index, self.arg(2)]))
+        let form = self.index_form(&receiver, &key).filter(|&form| form <= Form::Wide || self.is_indexed(&receiver))?;
+        let undefined = self.constant(Constant::Undefined);
+        let store = |this: &mut Self, element, [data, index]: [Value; 2]| {
+            let number = this.number(this.arg(2), value.form().unwrap_or(Form::Either));
+            this.emit(Op::StoreTyped(element), &[data, index, number]);
+            undefined
+        };
+        let otherwise = |this: &mut Self| {
+            let index = this.number(this.arg(1), if form == Form::Wide { form } else { Form::Int32 });
+            this.guard(Op::TrySetKeyed, &[this.arg(0), index, this.arg(2)]);
+            undefined
+        };
+        Some(if value.has(guess::NUMBERS | guess::UNKNOWN) { self.by_typed_kind(form, store, otherwise) } else { otherwise(self) })
     }
 
     pub fn create_this(&mut self) -> Option<Value> {

@@ -5,7 +5,7 @@ use super::weight::LIGHT;
 use crate::passes::splice::{self, Continuation};
 use crate::predict::guess::{self, Guess};
 use crate::predict::{View, code_of};
-use aotc_ir::high::{Constant, FuncId, FuncKind, Key, Op};
+use aotc_ir::high::{Constant, FuncId, FuncKind, InlinedCopy, Key, Op};
 use aotc_ir::{Cfg, Edge, Terminator, Value};
 
 /// The heaviest callee that is inlined in a loop. Elsewhere it is [`LIGHT`].
@@ -32,7 +32,8 @@ impl Specialiser<'_> {
         let view = prediction.callee_view(&self.frames[frame].view, original, code);
         let chain: Vec<&Frame> = std::iter::successors(Some(&self.frames[frame]), |f| f.caller.map(|c| &self.frames[c])).collect();
         let is_recursive = !func.is_builtin && chain.iter().any(|outer| outer.func == code);
-        if is_recursive || chain.len() > MAX_DEPTH {
+        // The generic body of a function that is not hot may hand a loop back to its own fast body.
+        if is_recursive || chain.len() > MAX_DEPTH || !prediction.hot.contains(code) {
             return None;
         }
         let is_in_loop = self.at.loop_depth > 0;
@@ -74,7 +75,10 @@ impl Specialiser<'_> {
         let (callee, values) = (self.sources.with_states(target.code), self.bind(target.code, passed));
         let copy = splice::call_in_place(self.cx, &mut self.body, self.at.block, callee, &values, next);
         let (frame, generic) = (self.frames.len(), &self.cx.generic(target.code).body);
+        let (call, is_constructed) = (self.body[self.inst].origin, self.body.constructs(self.inst));
+        self.copies.push(InlinedCopy { callee: target.code, call, is_constructed });
         for (original, copied) in copy.values {
+            self.body[copied].origin.copy = self.copies.len() as u32;
             if let Op::State(..) = self.body[copied].op {
                 self.body[copied].args[0] = waiting;
             } else if generic.nodes.is_valid(original) {

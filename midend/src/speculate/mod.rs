@@ -7,23 +7,25 @@
 mod access;
 mod inline;
 mod numbers;
+mod reentry;
 mod specialise;
 pub mod states;
 mod weight;
 
 use crate::context::Cx;
+use crate::passes::signatures;
 use crate::pipeline;
 use crate::predict::{self, Prediction};
 use crate::resume::Point;
-use aotc_ir::Cfg;
 use aotc_ir::high::{Func, FuncId, Op};
+use aotc_ir::{Block, Cfg};
 use cranelift_entity::{EntityRef, EntitySet};
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::OnceLock;
 
-/// The passes that are not in the pipeline's tables, since they need the predictions.
-pub const PASSES: [&str; 2] = ["speculate", "inline"];
+/// The passes that are not in the pipeline's tables, since they look at the whole program.
+pub const PASSES: [&str; 5] = [signatures::NAME, "constants", "speculate", "inline", "reenter"];
 
 /// A larger function is only compiled generically. This keeps points, plans and build time in bounds.
 const MAX_INSTRUCTIONS: usize = 8000;
@@ -33,6 +35,8 @@ pub struct FastBodies {
     pub bodies: BTreeMap<FuncId, Func>,
     /// Where their side exits enter each generic body.
     pub points: BTreeMap<FuncId, BTreeSet<Point>>,
+    /// The headers of the loops at which generic bodies hand back.
+    pub loops: BTreeMap<FuncId, Vec<Block>>,
 }
 
 /// What the specialising of all functions shares.
@@ -46,6 +50,10 @@ impl Sources<'_> {
     pub fn with_states(&self, id: FuncId) -> &Func {
         let has_getter = |key| self.prediction.may_be_accessor(key);
         self.with_states[id.index()].get_or_init(|| states::with_states(self.cx, id, has_getter))
+    }
+
+    pub fn reentered_loops(&self, id: FuncId) -> Vec<Block> {
+        if self.prediction.hot.contains(id) { Vec::new() } else { reentry::headers(self.cx, id) }
     }
 
     /// The fast body, unless the function is too large, and what that leaves to be called.
@@ -62,6 +70,9 @@ impl Sources<'_> {
 }
 
 pub fn fast_bodies(cx: &mut Cx) -> FastBodies {
+    if cx.is_enabled(signatures::NAME) {
+        signatures::run(cx);
+    }
     let mut fast = FastBodies::default();
     if !cx.is_enabled("speculate") {
         return fast;
@@ -93,7 +104,12 @@ pub fn fast_bodies(cx: &mut Cx) -> FastBodies {
             wave.extend(callees.into_iter().filter(|&callee| prediction.hot.contains(callee)));
         }
     }
-    for func in fast.bodies.values() {
+    for (&id, func) in &fast.bodies {
+        let headers = sources.reentered_loops(id);
+        if !headers.is_empty() {
+            fast.points.entry(id).or_default().extend(headers.iter().map(|&header| Point::before(header, 0)));
+            fast.loops.insert(id, headers);
+        }
         for &inst in func.body.blocks.values().flat_map(|block| &block.insts) {
             if let Op::State(owner, point) = func.body[inst].op {
                 fast.points.entry(owner).or_default().insert(Point(point));

@@ -38,17 +38,17 @@ impl Specialiser<'_> {
             return Some(self.emit(Op::Arith(op), &texts));
         }
         // Only `+` is often given strings, so only there does the unknown stay open.
-        let may_be_text = |side: &Guess| side.has(guess::UNKNOWN) && !side.has(guess::DOUBLE);
+        let may_be_text = |side: &Guess| side.has(guess::STRING) || (side.has(guess::UNKNOWN) && !side.has(guess::DOUBLE));
         if op == ArithOp::Add && (may_be_text(&x.1) || may_be_text(&y.1)) {
             return None;
         }
         let forms = [x.1.form()?, y.1.form()?];
         if ranges::is_bitwise(op) {
             let operands = [(x.0, forms[0]), (y.0, forms[1])];
-            let operands = operands.map(|(value, form)| self.number(value, if form == Form::Int32 { form } else { Form::Either }));
+            let operands = operands.map(|(value, form)| self.number(value, if form <= Form::Wide { form } else { Form::Either }));
             return Some(self.emit(Op::Arith(op), &operands));
         }
-        if op == ArithOp::Divide {
+        if op == ArithOp::Divide || (op == ArithOp::Multiply && (x.1.bits | y.1.bits) & guess::DOUBLE != 0) {
             let operands = [x.0, y.0].map(|value| self.number(value, Form::Double));
             return Some(self.emit(Op::Arith(op), &operands));
         }
@@ -99,6 +99,7 @@ impl Specialiser<'_> {
             true => is_surely_number(&x.1) && is_surely_number(&y.1) && (op == CompareOp::LooseEqual || literal(&self.body, y.0).is_none()),
             false => (is_number(&x.1) && is_number(&y.1)) || [&x.1, &y.1].iter().any(|side| side.has(guess::NUMBERS) && !side.has(guess::UNKNOWN)),
         };
+        let is_worth_guards = is_worth_guards && !x.1.has(guess::STRING) && !y.1.has(guess::STRING);
         let forms = [x.1.form()?, y.1.form().filter(|_| is_worth_guards)?];
         let operands = self.numbers([(x.0, forms[0]), (y.0, forms[1])]);
         Some(self.emit(Op::Compare(op), &operands))

@@ -6,7 +6,7 @@ use crate::graph::Aliases;
 use crate::passes::infer;
 use crate::predict::guess::{self, Guess};
 use crate::predict::View;
-use aotc_ir::high::{Body, Constant, Func, FuncId, Op, Type};
+use aotc_ir::high::{Body, Constant, Func, FuncId, InlinedCopy, Op, Type};
 use aotc_ir::{Block, BlockData, Cfg, Edge, Exit, Terminator, Value};
 use cranelift_entity::SecondaryMap;
 
@@ -32,6 +32,8 @@ pub struct Specialiser<'a> {
     pub sources: &'a Sources<'a>,
     pub body: Body,
     pub frames: Vec<Frame>,
+    /// One for each frame but the first.
+    pub copies: Vec<InlinedCopy>,
     /// The frame of each copied value, and its number in that frame's generic body.
     pub copied_from: SecondaryMap<Value, Option<(usize, Value)>>,
     pub pending: std::collections::VecDeque<Work>,
@@ -59,6 +61,7 @@ pub fn run(sources: &Sources, id: FuncId) -> (Func, Vec<FuncId>) {
         sources,
         body: std::mem::take(&mut func.body),
         frames: vec![Frame { func: id, view: prediction.funcs[&id].clone(), caller: None, is_paid_for: false }],
+        copies: Vec::new(),
         copied_from: SecondaryMap::new(),
         pending: Default::default(),
         at: entry,
@@ -71,8 +74,12 @@ pub fn run(sources: &Sources, id: FuncId) -> (Func, Vec<FuncId>) {
     for value in cx.generic(id).body.nodes.keys() {
         specialiser.copied_from[value] = Some((0, value));
     }
-    // A guess that fails in code that runs once would leave the loops after it to the generic body.
+    // Code that runs once gains nothing from guards.
     let cfg = Cfg::new(&specialiser.body);
+    let headers = sources.reentered_loops(id);
+    if !headers.is_empty() {
+        super::reentry::add_entries(&mut specialiser.body, &cx.generic(id).body, &headers);
+    }
     for &block in &cfg.order {
         let loop_depth = cfg.loop_depth(block);
         if loop_depth > 0 || prediction.hot.contains(id) {
@@ -82,7 +89,7 @@ pub fn run(sources: &Sources, id: FuncId) -> (Func, Vec<FuncId>) {
     while let Some(work) = specialiser.pending.pop_front() {
         specialiser.block(work);
     }
-    func.body = specialiser.body;
+    (func.body, func.copies) = (specialiser.body, specialiser.copies);
     specialiser.aliases.apply(&mut func.body);
     crate::graph::simplify_cfg(&mut func.body);
     infer::run(&mut func, cx);

@@ -26,6 +26,8 @@ pub const STATIC_STRINGS_MASK: u32 = START + 40;
 /// An array of `object::layouts::Static`.
 pub const STATIC_LAYOUTS: u32 = START + 44;
 pub const STATIC_LAYOUT_COUNT: u32 = START + 48;
+/// The number of the loop at which a fast body is about to be entered, or zero.
+pub const REENTRY: u32 = START + 52;
 /// A value, and a root.
 pub const EXCEPTION: u32 = START + 56;
 /// A value. It is read on entry, before anything can collect, except at the entry poll.

@@ -1,0 +1,184 @@
+//! Decides whether live code may look up a name that no code holds as a constant.
+//!
+//! A computed key is harmless if it is no string and no object. Where its own function cannot show that,
+//! the program's named stores may: `list[this.top]` is harmless if only Numbers are ever stored under
+//! `top`. That argument holds only while nothing live stores under a computed name, which is watched too.
+
+use crate::context::Cx;
+use crate::passes::across::{self, Place, Proofs, Trust};
+use crate::passes::callees::{function_in, instructions};
+use aotc_ir::Value;
+use aotc_ir::high::{Body, Func, FuncId, FuncKind, Key, Node, Op, Type, UnaryOp};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::cell::OnceCell;
+
+/// The routines that look up a key of the program's, and that key's position.
+const LOOKUPS: [(&str, usize); 6] = [
+    ("hasIn", 0),
+    ("deleteKeyed", 1),
+    ("getWithReceiver", 1),
+    ("setWithReceiver", 1),
+    ("superGet", 1),
+    ("superSet", 2),
+];
+/// The kernel's exports that store under their second argument.
+const KERNEL_STORES: [&str; 4] = ["object_set", "object_define", "object_append", "inline_object_set_keyed"];
+/// The kernel's exports that make objects with any names. Those that find them in text store no functions.
+const KERNEL_LIMITS: [(&str, Trust); 3] =
+    [("json_parse", Trust::Methods), ("regexp_", Trust::Methods), ("proxy_new", Trust::Nothing)];
+/// The routines that leave each value under the key that it already had.
+const SAME_KEY_STORES: [&str; 2] = ["copyProperties", "setIntegrityLevel"];
+
+fn may_be_name(ty: Type) -> bool {
+    ty.may_be(Type::STRING | Type::OBJECT)
+}
+
+pub struct Keys<'a> {
+    cx: &'a Cx,
+    /// What is stored under without the program or the built-ins naming it.
+    foreign: Vec<Key>,
+    seen: FxHashSet<FuncId>,
+    reflects: bool,
+    /// The computed keys that their own functions cannot show to be harmless, and how many are settled.
+    doubtful: Vec<Place>,
+    settled: usize,
+    trust: Trust,
+    proofs: OnceCell<Proofs>,
+    /// For each routine, the positions of the parameters that it stores under.
+    stored_under: FxHashMap<FuncId, Vec<usize>>,
+}
+
+impl<'a> Keys<'a> {
+    pub fn new(cx: &'a Cx, foreign: Vec<Key>) -> Keys<'a> {
+        Keys {
+            cx,
+            foreign,
+            seen: FxHashSet::default(),
+            reflects: false,
+            doubtful: Vec::new(),
+            settled: 0,
+            trust: if cx.options.optimise { Trust::Fields } else { Trust::Nothing },
+            proofs: OnceCell::new(),
+            stored_under: FxHashMap::default(),
+        }
+    }
+
+    /// Takes in a live function, and whatever may have been inlined into it.
+    pub fn add(&mut self, root: FuncId) {
+        let mut pending = vec![root];
+        while let Some(id) = pending.pop() {
+            if !self.seen.insert(id) {
+                continue;
+            }
+            let func = self.cx.simplified(id);
+            self.reflects |= func.reflects;
+            for (_, node) in instructions(&func.body) {
+                pending.extend(function_in(self.cx, node.op));
+                let key = self.looked_up(node).filter(|_| !func.is_builtin);
+                self.doubtful
+                    .extend(key.and_then(|key| computed(self.cx, &func.body, key)).map(|key| Place::Value(id, key)));
+                self.watch_stores(id, func, node);
+            }
+        }
+    }
+
+    pub fn reads_any_key(&mut self) -> bool {
+        if self.reflects || self.settled == self.doubtful.len() {
+            return self.reflects;
+        }
+        if self.trust == Trust::Nothing {
+            return true;
+        }
+        let proofs = self.proofs.get_or_init(|| across::prove(self.cx, self.trust, &self.foreign));
+        let unsettled = &self.doubtful[std::mem::replace(&mut self.settled, self.doubtful.len())..];
+        unsettled.iter().any(|&key| may_be_name(proofs.get(key)))
+    }
+
+    fn is_routine(&self, id: FuncId, name: &str) -> bool {
+        self.cx.program.routines.get(name) == Some(&id)
+    }
+
+    fn looked_up(&self, node: &Node) -> Option<Value> {
+        match node.op {
+            Op::GetKeyed | Op::SetKeyed(_) => Some(node.args[1]),
+            Op::CallRoutine(id) => {
+                LOOKUPS.iter().find(|found| self.is_routine(id, found.0)).map(|found| node.args[found.1])
+            }
+            _ => None,
+        }
+    }
+
+    fn limit_trust(&mut self, limit: Trust) {
+        if limit < self.trust {
+            (self.trust, self.settled, self.proofs) = (limit, 0, OnceCell::new());
+        }
+    }
+
+    fn watch_stores(&mut self, id: FuncId, func: &Func, node: &Node) {
+        if let Op::CallKernel(export) = node.op {
+            let name = &self.cx.program.kernel[export].name;
+            if let Some(&(_, limit)) = KERNEL_LIMITS.iter().find(|found| name.starts_with(found.0)) {
+                self.limit_trust(limit);
+            }
+        }
+        for key in self.stored_keys(node) {
+            let Some(key) = computed(self.cx, &func.body, key) else { continue };
+            if !func.is_builtin {
+                self.doubtful.push(Place::Value(id, key));
+            } else if !is_parameter(func, key) && !SAME_KEY_STORES.iter().any(|name| self.is_routine(id, name)) {
+                self.limit_trust(Trust::Nothing);
+            }
+        }
+    }
+
+    /// The operands that the instruction may store something under.
+    fn stored_keys(&mut self, node: &Node) -> Vec<Value> {
+        match node.op {
+            Op::SetKeyed(_) => vec![node.args[1]],
+            Op::CallKernel(export) if KERNEL_STORES.contains(&&*self.cx.program.kernel[export].name) => {
+                vec![node.args[1]]
+            }
+            Op::CallRoutine(id) if self.cx.program.funcs[id].is_builtin => {
+                self.stored_parameters(id).into_iter().map(|index| node.args[index]).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// This recurses only as deep as the built-ins' routines call each other. One that stores under a parameter
+    /// reaches the kernel on a path that does not pass through itself again.
+    fn stored_parameters(&mut self, id: FuncId) -> Vec<usize> {
+        if let Some(known) = self.stored_under.get(&id) {
+            return known.clone();
+        }
+        self.stored_under.insert(id, Vec::new());
+        let func = self.cx.simplified(id);
+        let takes_key = |value: Value| may_be_name(func.body[value].ty);
+        let calls = instructions(&func.body).filter(|_| func.params().iter().any(|&param| takes_key(param)));
+        let keys: Vec<Value> = calls.flat_map(|(_, node)| self.stored_keys(node)).collect();
+        let is_key = |param| keys.iter().any(|&key| computed(self.cx, &func.body, key) == Some(param));
+        let positions: Vec<usize> = (0..func.params().len()).filter(|&index| is_key(func.params()[index])).collect();
+        self.stored_under.insert(id, positions.clone());
+        positions
+    }
+}
+
+fn is_parameter(func: &Func, value: Value) -> bool {
+    func.kind == FuncKind::Routine && func.params().contains(&value)
+}
+
+/// The value that a key was converted from, if it may be a name and is no constant.
+fn computed(cx: &Cx, body: &Body, mut key: Value) -> Option<Value> {
+    loop {
+        let node = &body[key];
+        key = match node.op {
+            _ if !may_be_name(node.ty) => return None,
+            Op::Const(_) => return None,
+            // The name of a named access.
+            Op::CallKernel(export) if cx.program.kernel[export].name == "object_key_at" => return None,
+            Op::Assume(_) | Op::Unary(UnaryOp::ToPropertyKey) => node.args[0],
+            Op::CallRoutine(id) if cx.program.routines.get("toPropertyKey") == Some(&id) => node.args[0],
+            _ => return Some(key),
+        };
+    }
+}
