@@ -52,10 +52,6 @@ pub fn result_register(class: RegClass) -> PReg {
     if class == RegClass::Int { RAX } else { xmm(0) }
 }
 
-pub fn scratch(class: RegClass) -> PReg {
-    if class == RegClass::Int { SCRATCH } else { FLOAT_SCRATCH }
-}
-
 #[derive(Clone, Copy)]
 pub enum Location {
     Register(PReg),

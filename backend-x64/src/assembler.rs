@@ -18,26 +18,31 @@ const RELAXATION_ROUNDS: usize = 12;
 pub struct Label(u32);
 
 /// Something whose address only the linker knows.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Target {
     Func(FuncId),
     Routine(Routine),
     Constant(u64),
     FunctionTable,
+    /// One of [`Code::thunks`].
+    Thunk(u32),
 }
 
 /// Four bytes at `at`, to which the distance from their end to `target` must be added.
+#[derive(PartialEq, Eq, Hash)]
 pub struct Relocation {
     pub at: usize,
     pub target: Target,
 }
 
+#[derive(PartialEq, Eq, Hash)]
 pub struct Code {
     /// Instructions, then jump tables: 64-bit offsets from the start, which the linker makes addresses.
     pub bytes: Vec<u8>,
     pub instruction_bytes: usize,
     pub tables_start: usize,
     pub relocations: Vec<Relocation>,
+    pub thunks: Vec<Code>,
 }
 
 #[derive(Clone, Copy)]
@@ -72,6 +77,7 @@ pub struct Assembler {
     marks: Vec<(usize, Mark)>,
     labels: u32,
     table_entries: Vec<Label>,
+    thunks: Vec<Code>,
 }
 
 fn number(reg: PReg) -> u8 {
@@ -124,6 +130,14 @@ impl Assembler {
     pub fn tail_call(&mut self, target: Target) {
         self.raw(&[0xe9]);
         self.refer(target, 0);
+    }
+
+    /// Makes a short run of code that is kept once for all the functions that have it.
+    pub fn thunk(&mut self, write: impl FnOnce(&mut Assembler)) -> Target {
+        let mut asm = Assembler::default();
+        write(&mut asm);
+        self.thunks.push(asm.finish());
+        Target::Thunk(self.thunks.len() as u32 - 1)
     }
 
     fn lea_relative(&mut self, to: PReg) {
@@ -338,7 +352,7 @@ impl Assembler {
         for (end, entry) in table_uses {
             bytes[end - 4..end].copy_from_slice(&((tables_start + 8 * entry - end) as u32).to_le_bytes());
         }
-        Code { bytes, instruction_bytes, tables_start, relocations }
+        Code { bytes, instruction_bytes, tables_start, relocations, thunks: self.thunks }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Compiles every function, and joins the code into one image.
 //!
-//! The image holds start-up, the functions in the module's order, the routines that they use, the
-//! function table and the constant pool. It does not depend on how the threads ran.
+//! The image holds start-up, the functions in the module's order, the routines and thunks that they use,
+//! the function table and the constant pool. It does not depend on how the threads ran.
 
 use crate::assembler::{CODE_ALIGNMENT, Code, Target};
 use crate::routines::{self, Routine};
@@ -48,8 +48,8 @@ pub fn link(module: &Module) -> Image<'_> {
     pieces.extend(compiled);
     let mut routine_pieces = [0; Routine::ALL.len()];
     for routine in Routine::ALL {
-        let mut targets = pieces.iter().flat_map(|(_, code)| &code.relocations).map(|relocation| relocation.target);
-        if targets.any(|target| matches!(target, Target::Routine(used) if used == routine)) {
+        let codes = pieces.iter().flat_map(|(_, code)| code.thunks.iter().chain([code]));
+        if codes.flat_map(|code| &code.relocations).any(|relocation| relocation.target == Target::Routine(routine)) {
             routine_pieces[routine as usize] = pieces.len();
             pieces.push((routine.name(), routine.code()));
         }
@@ -68,6 +68,21 @@ pub fn link(module: &Module) -> Image<'_> {
         bytes.resize(bytes.len().next_multiple_of(CODE_ALIGNMENT), x86::INT3);
     }
 
+    let mut placed: Vec<(&Code, usize)> =
+        pieces.iter().zip(&symbols).map(|((_, code), symbol)| (code, symbol.offset)).collect();
+    let (mut thunks, thunks_start) = (FxHashMap::default(), bytes.len());
+    for thunk in pieces.iter().flat_map(|(_, code)| &code.thunks) {
+        thunks.entry(thunk).or_insert_with(|| {
+            placed.push((thunk, bytes.len()));
+            bytes.extend_from_slice(&thunk.bytes[..thunk.instruction_bytes]);
+            bytes.len() - thunk.instruction_bytes
+        });
+    }
+    if !thunks.is_empty() {
+        symbols.push(Symbol { name: "thunks", offset: thunks_start, size: bytes.len() - thunks_start });
+        bytes.resize(bytes.len().next_multiple_of(CODE_ALIGNMENT), x86::INT3);
+    }
+
     let func_offset = |func: FuncId| symbols[1 + func.as_u32() as usize].offset;
     let table = bytes.len();
     bytes.extend(0u64.to_le_bytes());
@@ -75,18 +90,19 @@ pub fn link(module: &Module) -> Image<'_> {
     bytes.resize(bytes.len().next_multiple_of(CONSTANT_BYTES), 0);
 
     let mut constants = FxHashMap::default();
-    for ((_, code), symbol) in pieces.iter().zip(&symbols) {
+    for (code, offset) in placed {
         for relocation in &code.relocations {
             let target = match relocation.target {
                 Target::Func(func) => func_offset(func),
                 Target::Routine(routine) => symbols[routine_pieces[routine as usize]].offset,
                 Target::FunctionTable => table,
+                Target::Thunk(index) => thunks[&code.thunks[index as usize]],
                 Target::Constant(bits) => *constants.entry(bits).or_insert_with(|| {
                     bytes.extend(u128::from(bits).to_le_bytes());
                     bytes.len() - CONSTANT_BYTES
                 }),
             };
-            let at = symbol.offset + relocation.at;
+            let at = offset + relocation.at;
             let field = bytes[at..].first_chunk_mut().expect("a relocation covers four bytes");
             *field = (i32::from_le_bytes(*field) + target as i32 - (at + 4) as i32).to_le_bytes();
         }

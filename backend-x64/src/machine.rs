@@ -46,7 +46,7 @@ impl Callee {
 pub enum CallKind {
     /// The allocator keeps nothing in the registers that the callee clobbers.
     Ordinary,
-    /// The arguments may be anywhere, and the call site saves what is live. To the allocator this
+    /// The arguments may be anywhere, and a thunk saves what is live. To the allocator this
     /// is like any other instruction, so a cold call costs the hot code around it nothing.
     Preserving,
     Tail,

@@ -27,7 +27,7 @@ const FROM: PReg = RSI;
 const LENGTH: PReg = RDX;
 
 /// Each takes the operands of its operation as ordinary arguments.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Routine {
     Copy,
     Fill,

@@ -60,6 +60,7 @@ pub const MOVZX16: Opcode = Opcode::new(0x0fb7);
 pub const MOVSX8: Opcode = Opcode::new(0x0fbe).byte();
 pub const MOVSX16: Opcode = Opcode::new(0x0fbf);
 pub const MOVSXD: Opcode = Opcode::new(0x63).wide();
+pub const XCHG: Opcode = Opcode::new(0x87).wide();
 pub const LEA: Opcode = Opcode::new(0x8d);
 pub const TEST: Opcode = Opcode::new(0x85);
 pub const TEST_IMM: Opcode = Opcode::new(0xf7).digit(0);

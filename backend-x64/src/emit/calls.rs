@@ -1,129 +1,188 @@
-//! Calls, and the saving of registers around those that must preserve them.
+//! Calls and returns.
+//!
+//! In a cold block, all but a call's addresses goes into a *thunk*: saving registers, moving arguments,
+//! closing the frame. Many calls differ only in those addresses, and the linker keeps one of equal thunks.
 
 use super::frame::adjust_stack;
 use super::{Emitter, register};
 use crate::abi::{self, RSP, SCRATCH, TABLE_INDEX};
-use crate::assembler::Target;
-use crate::machine::{Call, CallKind, Callee, Function, Inst};
-use crate::x86::{self, Address, Alu, Rm};
-use regalloc2::{Allocation, Block, Edit, Function as _, InstOrEdit, OperandKind, Output, PReg, PRegSet, RegClass};
-use rustc_hash::FxHashMap;
+use crate::assembler::{Assembler, Target};
+use crate::machine::{Call, CallKind, Callee};
+use crate::x86::{self, Address, Alu, Imm, Rm, Shift};
+use aotc_ir::low::Type;
+use regalloc2::{Allocation, PReg, PRegSet, RegClass};
 use smallvec::SmallVec;
 
-fn is_preserving_call(inst: &Inst) -> bool {
-    matches!(inst, Inst::Call(call) if call.kind == CallKind::Preserving)
+/// Constants in this range are mostly addresses, which differ from call to call.
+const ADDRESSES: std::ops::Range<u64> = 1 << 16..1 << 32;
+const RETURN_ADDRESS_BYTES: i32 = 8;
+
+type Constants = SmallVec<[(PReg, u64); 4]>;
+
+/// How a call's arguments get to their registers.
+struct Arguments {
+    moves: SmallVec<[(PReg, Rm<PReg>); 8]>,
+    constants: Constants,
+    /// At most two, which reach a thunk in the halves of the scratch register.
+    packed: Constants,
 }
 
-/// The registers live across each preserving call, by liveness over the allocated code.
-pub fn registers_to_save(function: &Function, allocation: &Output) -> FxHashMap<usize, PRegSet> {
-    let mut saved_at = FxHashMap::default();
-    if !function.insts.iter().any(|inst| is_preserving_call(&inst.inst)) {
-        return saved_at;
+impl Arguments {
+    /// Chooses what to pack, and emits that.
+    fn pack(&mut self, asm: &mut Assembler) {
+        let is_address = |&(reg, bits): &(PReg, u64)| reg.class() == RegClass::Int && ADDRESSES.contains(&bits);
+        self.packed = self.constants.iter().copied().filter(is_address).take(2).collect();
+        self.constants.retain(|constant| !self.packed.contains(constant));
+        if !self.packed.is_empty() {
+            asm.constant(SCRATCH, self.packed.iter().rev().fold(0, |both, &(_, bits)| both << 32 | bits));
+        }
     }
-    let count = function.blocks.len();
-    let mut live_in = vec![PRegSet::empty(); count];
-    let mut pending: Vec<usize> = (0..count).collect();
-    let mut is_pending = vec![true; count];
-    let mut steps = Vec::new();
-    while let Some(block) = pending.pop() {
-        is_pending[block] = false;
-        let data = &function.blocks[block];
-        let mut live = data.succs.iter().fold(PRegSet::empty(), |live, next| live | live_in[next.index()]);
-        steps.extend(allocation.block_insts_and_edits(function, Block::new(block)));
-        for step in steps.drain(..).rev() {
-            match step {
-                InstOrEdit::Edit(Edit::Move { from, to }) => {
-                    to.as_reg().into_iter().for_each(|reg| live.remove(reg));
-                    from.as_reg().into_iter().for_each(|reg| live.add(reg));
-                }
-                InstOrEdit::Inst(inst) => {
-                    let registers = |kind| -> PRegSet {
-                        let operands = function.inst_operands(inst).iter().zip(allocation.inst_allocs(inst));
-                        operands
-                            .filter(|(operand, _)| operand.kind() == kind)
-                            .filter_map(|(_, at)| at.as_reg())
-                            .collect()
-                    };
-                    live = live & (registers(OperandKind::Def) | function.inst_clobbers(inst)).invert();
-                    if is_preserving_call(&function.insts[inst.index()].inst) {
-                        saved_at.insert(inst.index(), live);
-                    }
-                    live = live | registers(OperandKind::Use);
-                }
+
+    /// Whether a thunk would be called with as many bytes as it saves.
+    fn are_few(&self) -> bool {
+        self.moves.len() <= 1 && self.constants.iter().all(|&(_, bits)| bits < ADDRESSES.end)
+    }
+
+    /// Makes all the moves as if at once. The stack has grown by `pushed` bytes.
+    fn place(&self, asm: &mut Assembler, pushed: i32) {
+        let between_registers =
+            |&(to, from): &(PReg, Rm<PReg>)| if let Rm::Reg(from) = from { Some((to, from)) } else { None };
+        let mut moves: SmallVec<[(PReg, PReg); 8]> = self.moves.iter().filter_map(between_registers).collect();
+        while let Some(&(blocked, source)) = moves.first() {
+            if let Some(ready) = moves.iter().position(|&(to, _)| moves.iter().all(|&(_, from)| from != to)) {
+                let (to, from) = moves.remove(ready);
+                asm.load(to, from);
+                continue;
+            }
+            // Only cycles are left. This shortens or opens one, by moving aside what is in the way.
+            let aside = if blocked.class() == RegClass::Int {
+                asm.binary(x86::XCHG, blocked, source);
+                moves.remove(0);
+                source
+            } else {
+                asm.load(abi::FLOAT_SCRATCH, blocked);
+                abi::FLOAT_SCRATCH
+            };
+            moves.iter_mut().filter(|(_, from)| *from == blocked).for_each(|(_, from)| *from = aside);
+            moves.retain(|(to, from)| to != from);
+        }
+        for &(to, from) in &self.moves {
+            if let Rm::Mem(slot) = from {
+                asm.load(to, slot.plus(pushed));
             }
         }
-        if std::mem::replace(&mut live_in[block], live) != live {
-            let preds = data.preds.iter().map(|pred| pred.index());
-            pending.extend(preds.filter(|&pred| !std::mem::replace(&mut is_pending[pred], true)));
+        for (index, &(to, _)) in self.packed.iter().enumerate() {
+            if index > 0 {
+                asm.encode(Shift::Shr.by_imm(Type::I64), None, SCRATCH.into(), Imm::Byte(32));
+            }
+            asm.binary(x86::LOAD, to, SCRATCH);
+        }
+        for (index, &(to, bits)) in self.constants.iter().enumerate() {
+            let is_same = |&&(from, earlier): &&(PReg, u64)| earlier == bits && from.class() == to.class();
+            match self.constants[..index].iter().find(is_same).filter(|_| bits >= ADDRESSES.end) {
+                Some(&(from, _)) => asm.load(to, from),
+                None => asm.constant(to, bits),
+            }
         }
     }
-    saved_at
+}
+
+fn transfer(asm: &mut Assembler, callee: Callee, jumps: bool) {
+    let target = match callee {
+        Callee::Func(func) => Target::Func(func),
+        Callee::Routine(routine) => Target::Routine(routine),
+        Callee::Kernel => {
+            asm.raw(x86::SYSCALL);
+            return asm.raw(if jumps { x86::RET } else { &[] });
+        }
+        Callee::Indirect => {
+            asm.load_address(SCRATCH, Target::FunctionTable);
+            let opcode = if jumps { x86::JUMP_INDIRECT } else { x86::CALL_INDIRECT };
+            return asm.unary(opcode, Address::indexed(SCRATCH, TABLE_INDEX, 3, 0));
+        }
+    };
+    if jumps { asm.tail_call(target) } else { asm.call(target) }
+}
+
+/// The body of a thunk that leaves the `saved` registers as they were.
+fn preserving_call(asm: &mut Assembler, callee: Callee, arguments: &Arguments, saved: PRegSet, result: Option<PReg>) {
+    let (integers, floats): (SmallVec<[PReg; 8]>, SmallVec<[PReg; 8]>) =
+        saved.into_iter().partition(|reg| reg.class() == RegClass::Int);
+    let float_bytes = 8 * floats.len() as i32;
+    let float_slots = || floats.iter().zip(0..).map(|(&reg, index)| (reg, Address::at(RSP, 8 * index)));
+    integers.iter().for_each(|&reg| asm.push(reg));
+    adjust_stack(asm, Alu::Sub, float_bytes);
+    float_slots().for_each(|(reg, slot)| asm.store(slot, reg));
+
+    arguments.place(asm, RETURN_ADDRESS_BYTES + float_bytes + 8 * integers.len() as i32);
+    transfer(asm, callee, false);
+    take_result(asm, result);
+
+    float_slots().for_each(|(reg, slot)| asm.load(reg, slot));
+    adjust_stack(asm, Alu::Add, float_bytes);
+    integers.iter().rev().for_each(|&reg| asm.pop(reg));
+    asm.raw(x86::RET);
+}
+
+fn take_result(asm: &mut Assembler, result: Option<PReg>) {
+    result.into_iter().for_each(|result| asm.load(result, abi::result_register(result.class())));
 }
 
 impl Emitter<'_> {
-    pub(super) fn call(&mut self, call: &Call, inst: usize, operands: &[Allocation]) {
-        if call.kind != CallKind::Preserving {
-            self.place_arguments(&call.registers, operands, 0);
-            return self.transfer(call);
-        }
-        let (integers, floats): (SmallVec<[PReg; 8]>, SmallVec<[PReg; 8]>) =
-            (self.saved_at[&inst] & call.callee.clobbers()).into_iter().partition(|reg| reg.class() == RegClass::Int);
-        let float_bytes = 8 * floats.len() as i32;
-        let float_slots = || floats.iter().zip(0..).map(|(&reg, index)| (reg, Address::at(RSP, 8 * index)));
-        integers.iter().for_each(|&reg| self.asm.push(reg));
-        adjust_stack(&mut self.asm, Alu::Sub, float_bytes);
-        float_slots().for_each(|(reg, slot)| self.asm.store(slot, reg));
-
-        self.place_arguments(&call.registers, operands, float_bytes + 8 * integers.len() as i32);
-        self.transfer(call);
-        if let Some(result) = operands.get(call.registers.len()).map(register) {
-            self.asm.load(result, abi::result_register(result.class()));
-        }
-
-        float_slots().for_each(|(reg, slot)| self.asm.load(reg, slot));
-        adjust_stack(&mut self.asm, Alu::Add, float_bytes);
-        integers.iter().rev().for_each(|&reg| self.asm.pop(reg));
+    fn is_cold(&self) -> bool {
+        self.function.blocks[self.block].cold
     }
 
-    /// Moves all `sources` to `registers` as if at once. The stack has grown by `pushed` bytes.
-    fn place_arguments(&mut self, registers: &[PReg], sources: &[Allocation], pushed: i32) {
-        let arguments = || registers.iter().copied().zip(sources);
-        let mut moves: SmallVec<[(PReg, PReg); 8]> =
-            arguments().filter_map(|(to, from)| Some((to, from.as_reg().filter(|&from| from != to)?))).collect();
-        while let Some(&(blocked, _)) = moves.first() {
-            if let Some(ready) = moves.iter().position(|&(to, _)| moves.iter().all(|&(_, from)| from != to)) {
-                let (to, from) = moves.remove(ready);
-                self.asm.load(to, from);
-            } else {
-                // Only cycles are left. This opens one, and all of it is done before the next.
-                let scratch = abi::scratch(blocked.class());
-                self.asm.load(scratch, blocked);
-                moves.iter_mut().filter(|(_, from)| *from == blocked).for_each(|(_, from)| *from = scratch);
+    /// `live` is what a preserving call must keep.
+    pub(super) fn call(&mut self, call: &Call, operands: &[Allocation], live: PRegSet) {
+        let moves = call.registers.iter().zip(operands).filter(|&(&to, from)| from.as_reg() != Some(to));
+        let moves = moves.map(|(&to, &from)| (to, self.rm(from))).collect();
+        let mut arguments = Arguments { moves, constants: call.constants.clone(), packed: Constants::new() };
+        let (result, saved) = (operands.get(call.registers.len()).map(register), live & call.callee.clobbers());
+        let (is_cold, frame, block, asm) = (self.is_cold(), self.frame, self.block, &mut self.asm);
+
+        if call.kind == CallKind::Tail {
+            let leave = |asm: &mut Assembler, arguments: &Arguments| {
+                arguments.place(asm, 0);
+                frame.close(asm, block);
+                transfer(asm, call.callee, true);
+            };
+            if !is_cold || !frame.is_long_to_close(block) && arguments.are_few() {
+                return leave(asm, &arguments);
             }
-        }
-        for (to, &from) in arguments() {
-            if let Rm::Mem(slot) = self.rm(from) {
-                self.asm.load(to, slot.plus(pushed));
-            }
+            arguments.pack(asm);
+            let thunk = asm.thunk(|asm| leave(asm, &arguments));
+            asm.tail_call(thunk);
+        } else if saved != PRegSet::empty() {
+            arguments.pack(asm);
+            let thunk = asm.thunk(|asm| preserving_call(asm, call.callee, &arguments, saved, result));
+            asm.call(thunk);
+        } else if is_cold && !arguments.are_few() {
+            arguments.pack(asm);
+            let thunk = asm.thunk(|asm| {
+                arguments.place(asm, RETURN_ADDRESS_BYTES);
+                transfer(asm, call.callee, true);
+            });
+            asm.call(thunk);
+            take_result(asm, result);
+        } else {
+            arguments.place(asm, 0);
+            transfer(asm, call.callee, false);
+            take_result(asm, result);
         }
     }
 
-    fn transfer(&mut self, call: &Call) {
-        call.constants.iter().for_each(|&(reg, bits)| self.asm.constant(reg, bits));
-        let is_tail = call.kind == CallKind::Tail;
-        if is_tail {
-            self.frame.close(&mut self.asm, self.block);
-        }
-        match call.callee {
-            Callee::Func(func) if is_tail => self.asm.tail_call(Target::Func(func)),
-            Callee::Func(func) => self.asm.call(Target::Func(func)),
-            Callee::Routine(routine) => self.asm.call(Target::Routine(routine)),
-            Callee::Kernel => self.asm.raw(x86::SYSCALL),
-            Callee::Indirect => {
-                self.asm.load_address(SCRATCH, Target::FunctionTable);
-                let opcode = if is_tail { x86::JUMP_INDIRECT } else { x86::CALL_INDIRECT };
-                self.asm.unary(opcode, Address::indexed(SCRATCH, TABLE_INDEX, 3, 0));
-            }
+    pub(super) fn leave(&mut self) {
+        let (frame, block) = (self.frame, self.block);
+        let leave = |asm: &mut Assembler| {
+            frame.close(asm, block);
+            asm.raw(x86::RET);
+        };
+        if self.is_cold() && frame.is_long_to_close(block) {
+            let thunk = self.asm.thunk(leave);
+            self.asm.tail_call(thunk);
+        } else {
+            leave(&mut self.asm);
         }
     }
 }

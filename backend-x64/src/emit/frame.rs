@@ -4,12 +4,13 @@
 //! arguments of calls. The frame is opened as late as possible and stays open until the function
 //! returns, so a path that needs no slot and no saved register does without it.
 
+use super::steps::Step;
 use crate::abi::{CALLEE_SAVED, RSP};
 use crate::assembler::Assembler;
 use crate::machine::{Function, Inst};
 use crate::x86::{Address, Alu};
 use aotc_ir::low::Type;
-use regalloc2::{Allocation, Block, Edit, InstOrEdit, Output, PReg, PRegSet, SpillSlot};
+use regalloc2::{Allocation, Block, Output, PReg, PRegSet, SpillSlot};
 
 /// With more places than this to open the frame in, it is opened on entry, to save space.
 const MOST_OPENINGS: usize = 3;
@@ -23,7 +24,7 @@ pub struct Frame {
 }
 
 impl Frame {
-    pub fn new(function: &Function, allocation: &Output) -> Frame {
+    pub fn new(function: &Function, allocation: &Output, steps: &[Vec<Step>]) -> Frame {
         let mut used = PRegSet::empty();
         let mut is_open = vec![false; function.blocks.len()];
         for (block, needs_frame) in is_open.iter_mut().enumerate() {
@@ -32,10 +33,10 @@ impl Frame {
                 saved.into_iter().for_each(|reg| used.add(reg));
                 saved.is_some() || place.is_stack()
             };
-            for step in allocation.block_insts_and_edits(function, Block::new(block)) {
+            for step in &steps[block] {
                 match step {
-                    InstOrEdit::Edit(Edit::Move { from, to }) => *needs_frame |= note(from) | note(to),
-                    InstOrEdit::Inst(inst) => {
+                    Step::Move { from, to } => *needs_frame |= note(from) | note(to),
+                    &Step::Inst(inst, _) => {
                         allocation.inst_allocs(inst).iter().for_each(|place| *needs_frame |= note(place));
                         let inst = &function.insts[inst.index()].inst;
                         *needs_frame |= matches!(inst, Inst::LoadParameter(_) | Inst::StoreArgument(_));
@@ -85,6 +86,11 @@ impl Frame {
             adjust_stack(asm, Alu::Add, self.bytes);
             self.saved.iter().rev().for_each(|&reg| asm.pop(reg));
         }
+    }
+
+    /// Whether that takes more bytes than a jump.
+    pub fn is_long_to_close(&self, block: usize) -> bool {
+        self.is_open[block] && self.saved.len() + 2 * usize::from(self.bytes > 0) > 3
     }
 
     pub fn slot(&self, slot: SpillSlot) -> Address<PReg> {

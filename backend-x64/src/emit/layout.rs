@@ -4,8 +4,8 @@
 //! is turned so that each round takes one jump.
 
 use super::frame::Frame;
+use super::steps::Step;
 use crate::machine::{Function, Inst};
-use regalloc2::{Block, Output};
 
 pub struct Layout {
     pub order: Vec<usize>,
@@ -16,11 +16,11 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub fn new(function: &Function, allocation: &Output, frame: &Frame) -> Layout {
+    pub fn new(function: &Function, steps: &[Vec<Step>], frame: &Frame) -> Layout {
         let count = function.blocks.len();
         let is_empty = |block: usize| {
             matches!(function.terminator(block), Inst::Jump)
-                && allocation.block_insts_and_edits(function, Block::new(block)).nth(1).is_none()
+                && steps[block].len() == 1
                 && !frame.opens_at_start(function, block)
                 && !frame.opens_at_end(function, block)
         };

@@ -4,6 +4,7 @@ mod calls;
 mod frame;
 mod layout;
 mod sequences;
+mod steps;
 
 use crate::abi::{RSP, SCRATCH};
 use crate::assembler::{Assembler, Code, Label};
@@ -12,8 +13,8 @@ use crate::x86::{self, Address, Alu, Cc, Rm};
 use aotc_ir::low::Type;
 use frame::Frame;
 use layout::Layout;
-use regalloc2::{Allocation, Block, Edit, InstOrEdit, Output, PReg, PRegSet};
-use rustc_hash::FxHashMap;
+use regalloc2::{Allocation, Block, Output, PReg, PRegSet};
+use steps::Step;
 
 /// A switch with more runs of equal targets than this uses a table.
 const LONGEST_COMPARE_CHAIN: usize = 3;
@@ -23,8 +24,6 @@ struct Emitter<'a> {
     allocation: &'a Output,
     frame: &'a Frame,
     layout: &'a Layout,
-    /// The registers that each preserving call must save.
-    saved_at: FxHashMap<usize, PRegSet>,
     labels: Vec<Label>,
     block: usize,
     /// The label of the block that comes next in memory.
@@ -33,17 +32,17 @@ struct Emitter<'a> {
 }
 
 pub fn emit(function: &Function, allocation: &Output) -> Code {
-    let frame = Frame::new(function, allocation);
-    let layout = Layout::new(function, allocation, &frame);
+    let steps = steps::steps(function, allocation);
+    let frame = Frame::new(function, allocation, &steps);
+    let layout = Layout::new(function, &steps, &frame);
     let mut asm = Assembler::default();
     let labels = function.blocks.iter().map(|_| asm.label()).collect();
-    let saved_at = calls::registers_to_save(function, allocation);
     let mut emitter =
-        Emitter { function, allocation, frame: &frame, layout: &layout, saved_at, labels, block: 0, next: None, asm };
+        Emitter { function, allocation, frame: &frame, layout: &layout, labels, block: 0, next: None, asm };
     for (position, &block) in layout.order.iter().enumerate() {
         emitter.block = block;
         emitter.next = layout.order.get(position + 1).map(|&next| emitter.labels[next]);
-        emitter.emit_block();
+        emitter.emit_block(&steps[block]);
     }
     emitter.asm.finish()
 }
@@ -58,7 +57,7 @@ fn resolve(address: Address<()>, operands: &[Allocation]) -> Address<PReg> {
 }
 
 impl Emitter<'_> {
-    fn emit_block(&mut self) {
+    fn emit_block(&mut self, steps: &[Step]) {
         if self.layout.is_loop_top[self.block] {
             self.asm.align();
         }
@@ -66,10 +65,10 @@ impl Emitter<'_> {
         if self.frame.opens_at_start(self.function, self.block) {
             self.frame.open(&mut self.asm);
         }
-        for step in self.allocation.block_insts_and_edits(self.function, Block::new(self.block)) {
+        for &step in steps {
             match step {
-                InstOrEdit::Inst(inst) => self.instruction(inst),
-                InstOrEdit::Edit(&Edit::Move { from, to }) => match to.as_stack() {
+                Step::Inst(inst, live) => self.instruction(inst, live),
+                Step::Move { from, to } => match to.as_stack() {
                     Some(slot) => self.asm.store(self.frame.slot(slot), register(&from)),
                     None => self.asm.load(register(&to), self.rm(from)),
                 },
@@ -81,7 +80,7 @@ impl Emitter<'_> {
         allocation.as_stack().map_or_else(|| register(&allocation).into(), |slot| self.frame.slot(slot).into())
     }
 
-    fn instruction(&mut self, inst: regalloc2::Inst) {
+    fn instruction(&mut self, inst: regalloc2::Inst, live: PRegSet) {
         let operands = self.allocation.inst_allocs(inst);
         let reg = |index: usize| register(&operands[index]);
         let succs = &self.function.blocks[self.block].succs;
@@ -121,7 +120,7 @@ impl Emitter<'_> {
             Inst::Parameters => {}
             Inst::LoadParameter(offset) => self.asm.load(reg(0), self.frame.parameter(offset)),
             Inst::StoreArgument(offset) => self.asm.store(Address::at(RSP, offset as i32), reg(0)),
-            Inst::Call(ref call) => self.call(call, inst.index(), operands),
+            Inst::Call(ref call) => self.call(call, operands, live),
             Inst::Jump => {
                 if self.frame.opens_at_end(self.function, self.block) {
                     self.frame.open(&mut self.asm);
@@ -135,8 +134,7 @@ impl Emitter<'_> {
             Inst::Switch(ref targets) => self.switch(reg(0), targets),
             Inst::Return(register) => {
                 operands.iter().for_each(|&result| self.asm.load(register, self.rm(result)));
-                self.frame.close(&mut self.asm, self.block);
-                self.asm.raw(x86::RET);
+                self.leave();
             }
             Inst::Trap => self.asm.raw(x86::UD2),
         }
