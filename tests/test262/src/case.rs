@@ -27,8 +27,8 @@ impl<'t> Case<'t> {
             for name in first.chain(test.includes.iter().map(String::as_str)) {
                 let name = format!("harness/{name}");
                 let text = std::fs::read_to_string(suite.root.join(&name))?;
-                // Parts do not share lexical declarations, so a file that has some is joined to the test.
-                if text.lines().any(|line| ["let ", "const ", "class "].iter().any(|word| line.starts_with(word))) {
+                // Parts do not share lexical declarations, so a file is joined to a test that may use one.
+                if lexical_names(&text).any(|name| test.text.contains(name)) {
                     joined += &text;
                 } else {
                     harness.push(script(&name, text));
@@ -114,6 +114,13 @@ impl<'t> Case<'t> {
         }
         Ok(())
     }
+}
+
+/// The names that a harness file declares at its top level, other than by `var` and `function`.
+fn lexical_names(text: &str) -> impl Iterator<Item = &str> {
+    let declared =
+        text.lines().filter_map(|line| ["let ", "const ", "class "].iter().find_map(|it| line.strip_prefix(it)));
+    declared.filter_map(|rest| rest.split(|c: char| !c.is_alphanumeric() && c != '_').next())
 }
 
 fn directive(is_strict: bool) -> &'static str {
