@@ -172,6 +172,8 @@ pub fn visit_remembered(entry: u32) {
     let place = entry & !(POINTER_FIELD | WHOLE_CELL);
     if entry & WHOLE_CELL != 0 {
         scan(place);
+    } else if is_copy(read_u32(place)) {
+        // A repeat. Keeping it would leave the list full for as long as the place is given young cells.
     } else if entry & POINTER_FIELD != 0 || read::<Value>(place).is_pointer() {
         visit_pointer(place, entry & POINTER_FIELD);
     }
