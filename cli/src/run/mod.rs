@@ -42,6 +42,14 @@ pub struct RunOptions {
     pub timeout: Option<Duration>,
 }
 
+impl RunOptions {
+    /// All that a program sees of the environment: our time zone, or UTC if its output is to be compared.
+    fn variables(&self) -> Option<(&'static str, String)> {
+        let zone = if self.capture { Some("UTC".into()) } else { std::env::var("TZ").ok() };
+        zone.map(|zone| ("TZ", zone))
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Status {
     Exited(i32),
@@ -108,7 +116,7 @@ impl Runnable {
         Ok(Runnable(Kind::Wasm(Box::new(wasm::Module::new(bytes, LARGE_STACK_BYTES, how)?))))
     }
 
-    /// Starts the program afresh, with an empty environment. A Wasm program sees no files.
+    /// Starts the program afresh, with no environment but `TZ`. A Wasm program sees no files.
     pub fn run(&self, how: &RunOptions) -> Result<Outcome, Error> {
         match &self.0 {
             Kind::Wasm(module) => module.run(how),

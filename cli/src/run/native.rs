@@ -37,7 +37,7 @@ impl Executable {
 
     fn start(&self, how: &RunOptions) -> io::Result<Child> {
         let mut command = Command::new(self.path());
-        command.arg0("program").args(&how.args).env_clear();
+        command.arg0("program").args(&how.args).env_clear().envs(how.variables());
         if how.capture {
             command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         }

@@ -1,4 +1,4 @@
-//! Runs a WASI command in the embedded wasmtime, with no files and no environment.
+//! Runs a WASI command in the embedded wasmtime, with no files and no environment but `TZ`.
 
 use super::{Outcome, RunOptions, Stats, Status, with_watchdog};
 use crate::Error;
@@ -60,7 +60,7 @@ impl Module {
     fn run_here(&self, how: &RunOptions) -> wasmtime::Result<Outcome> {
         let [stdout, stderr] = [(); 2].map(|()| MemoryOutputPipe::new(usize::MAX));
         let mut wasi = WasiCtxBuilder::new();
-        wasi.arg("program").args(&how.args).allow_blocking_current_thread(true);
+        wasi.arg("program").args(&how.args).envs(how.variables().as_slice()).allow_blocking_current_thread(true);
         if how.capture {
             wasi.stdin(MemoryInputPipe::new(how.input.clone())).stdout(stdout.clone()).stderr(stderr.clone());
         } else {
