@@ -2,7 +2,7 @@
 
 use alloc::{collections::BTreeMap, vec, vec::Vec};
 
-use crate::guard::{Guard, guards};
+use crate::guard::{Guard, guards, window};
 use crate::inst::{Code, Inst};
 use crate::program::{header, mode, op};
 use crate::set::CharSet;
@@ -34,6 +34,8 @@ pub fn encode(tree: &Tree, code: &Code) -> Result<Vec<u8>, Error> {
     }
     let guards = guards(&code.insts);
     let start = guards[0];
+    let scans = start.single().is_none() && !tree.root.is_anchored();
+    let window = scans.then(|| window(&code.insts)).flatten();
     let (tables, table_offsets) = (Vec::new(), BTreeMap::new());
     let mut encoder = Encoder { unicode, guards, offsets, code: Vec::new(), tables, table_offsets, case_table: None };
     for (index, inst) in code.insts.iter().enumerate() {
@@ -47,6 +49,8 @@ pub fn encode(tree: &Tree, code: &Code) -> Result<Vec<u8>, Error> {
         encoder.guard(0),
         start.single().unwrap_or(u32::MAX),
         leading_run(tree, code).map_or(0, |set| encoder.set(set)),
+        window.map_or(0, |(width, _)| width),
+        window.map_or(0, |(_, guard)| encoder.table(guard.0.to_vec())),
     ];
     let words = [&head[..], &encoder.code, &encoder.tables].concat();
     if 4 * words.len() > MAX_BYTES {

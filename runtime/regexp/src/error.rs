@@ -33,7 +33,7 @@ pub enum Error {
     TooManyCaptures,
     UnicodeEscape,
     UnmatchedParenthesis,
-    /// A valid pattern, but ICU4X has no data for the property.
+    /// A valid pattern, but the data for the property is not linked.
     UnsupportedProperty,
     UnterminatedClass,
     UnterminatedGroup,
@@ -71,7 +71,7 @@ impl Error {
             Error::TooManyCaptures => "Too many captures",
             Error::UnicodeEscape => "Invalid Unicode escape",
             Error::UnmatchedParenthesis => "Unmatched ')'",
-            Error::UnsupportedProperty => "The RGI emoji properties of strings are not supported",
+            Error::UnsupportedProperty => "The RGI emoji properties of strings are supported only in literals",
             Error::UnterminatedClass => "Unterminated character class",
             Error::UnterminatedGroup => "Unterminated group",
         }

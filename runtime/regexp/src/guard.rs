@@ -94,3 +94,58 @@ fn transfer(inst: &Inst, index: usize, guards: &[Guard]) -> Guard {
         | Inst::Increment(_) => next(),
     }
 }
+
+/// A width that every match has, and what the units within it may be, if that would let a search skip much.
+pub fn window(insts: &[Inst]) -> Option<(u32, Guard)> {
+    const WIDTHS: core::ops::RangeInclusive<u32> = 3..=8;
+    const MOST_UNITS: u32 = 24;
+    let (mut allowed, mut states, mut found) = (Guard::NONE, vec![0], None);
+    for width in 1..=*WIDTHS.end() {
+        let Some(guard) = advance(insts, &mut states) else { break };
+        allowed = allowed.or(guard);
+        if allowed.0.iter().map(|word| word.count_ones()).sum::<u32>() > MOST_UNITS {
+            break;
+        }
+        found = WIDTHS.contains(&width).then_some((width, allowed));
+    }
+    found
+}
+
+/// Moves all states over one character and gives what it may be, unless a match could end or look around first.
+fn advance(insts: &[Inst], states: &mut Vec<usize>) -> Option<Guard> {
+    let (mut pending, mut seen, mut guard) = (core::mem::take(states), vec![false; insts.len()], Guard::NONE);
+    while let Some(index) = pending.pop() {
+        if core::mem::replace(&mut seen[index], true) {
+            continue;
+        }
+        let mut consume = |units: Guard| {
+            guard = guard.or(units);
+            states.push(index + 1);
+        };
+        match &insts[index] {
+            Inst::Unit(unit) => consume(Guard::NONE.with(GUARD_WIDE.min(*unit))),
+            Inst::Set { set, backward: false } => consume(Guard::of(set)),
+            Inst::Run { set, min, .. } => {
+                consume(Guard::of(set));
+                states.push(index);
+                pending.extend((*min == 0).then_some(index + 1));
+            }
+            Inst::Jump(target) => pending.push(*target),
+            Inst::Fork { first, second } => pending.extend([*first, *second]),
+            Inst::JumpIfBelow { target, .. } => pending.extend([*target, index + 1]),
+            Inst::Assert(_)
+            | Inst::SavePosition(_)
+            | Inst::Clear { .. }
+            | Inst::Progress(_)
+            | Inst::Zero(_)
+            | Inst::Increment(_) => pending.push(index + 1),
+            Inst::Match
+            | Inst::Skip { .. }
+            | Inst::Look { .. }
+            | Inst::LookEnd(_)
+            | Inst::Backreference { .. }
+            | Inst::Set { backward: true, .. } => return None,
+        }
+    }
+    Some(guard)
+}

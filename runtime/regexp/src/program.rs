@@ -25,7 +25,10 @@ pub mod header {
     /// The set of an unbounded run that every match starts with, or 0. When an attempt fails, so would any that starts
     /// further along that run, as it could only try fewer of the same ends.
     pub const START_RUN: usize = 24;
-    pub const SIZE: usize = 28;
+    /// Unless it is 0, every match has at least this many units, and these first ones pass the next word's guard.
+    pub const WINDOW_WIDTH: usize = 28;
+    pub const WINDOW_GUARD: usize = 32;
+    pub const SIZE: usize = 36;
     /// In the word of flags: a match can only begin at the start of the input.
     pub const ANCHORED: u32 = 1 << 8;
 }

@@ -58,13 +58,33 @@ pub fn of_strings(name: &str) -> Result<(CharSet, Vec<Vec<u32>>), Error> {
         "Emoji_Keycap_Sequence" => {
             Ok((CharSet::default(), b"#*0123456789".iter().map(|&key| vec![key.into(), 0xFE0F, 0x20E3]).collect()))
         }
-        "RGI_Emoji"
-        | "RGI_Emoji_Flag_Sequence"
-        | "RGI_Emoji_Modifier_Sequence"
-        | "RGI_Emoji_Tag_Sequence"
-        | "RGI_Emoji_ZWJ_Sequence" => Err(Error::UnsupportedProperty),
+        "RGI_Emoji_Flag_Sequence" => emoji_sequences(|last| matches!(last, 0x1F1E6..=0x1F1FF), false),
+        "RGI_Emoji_Modifier_Sequence" => emoji_sequences(|last| matches!(last, 0x1F3FB..=0x1F3FF), false),
+        "RGI_Emoji_Tag_Sequence" => emoji_sequences(|last| last == 0xE007F, false),
+        "RGI_Emoji_ZWJ_Sequence" => emoji_sequences(|_| true, true),
+        "RGI_Emoji" => {
+            let (chars, mut strings) = of_strings("Basic_Emoji")?;
+            for joined in [false, true] {
+                strings.extend(emoji_sequences(|_| true, joined)?.1);
+            }
+            Ok((chars, strings))
+        }
         _ => Err(Error::PropertyName),
     }
+}
+
+/// The recommended emoji of several characters that have such an end, and have a joiner or not.
+#[cfg(feature = "emoji-sequences")]
+fn emoji_sequences(ends: fn(u32) -> bool, joined: bool) -> Result<(CharSet, Vec<Vec<u32>>), Error> {
+    let toned = emojis::iter().flat_map(|emoji| emoji.skin_tones().into_iter().flatten().chain([emoji]));
+    let texts = toned.map(|emoji| emoji.as_str().chars().map(u32::from).collect::<Vec<_>>());
+    let wanted = |text: &Vec<u32>| matches!(text[..], [_, .., last] if ends(last)) && text.contains(&0x200D) == joined;
+    Ok((CharSet::default(), texts.filter(wanted).collect()))
+}
+
+#[cfg(not(feature = "emoji-sequences"))]
+fn emoji_sequences(_ends: fn(u32) -> bool, _joined: bool) -> Result<(CharSet, Vec<Vec<u32>>), Error> {
+    Err(Error::UnsupportedProperty)
 }
 
 pub fn starts_identifier(c: u32) -> bool {

@@ -10,6 +10,20 @@ pub trait Unit: Copy + Into<u32> {
 
     /// The first place of a code unit.
     fn position(units: &[Self], unit: u32) -> Option<usize>;
+
+    #[inline]
+    fn last_position(units: &[Self], unit: u32) -> Option<usize> {
+        units.iter().rposition(|&other| other.into() == unit)
+    }
+}
+
+/// The top bit of each byte of `word` that equals `byte`.
+#[inline(always)]
+fn equal_bytes(word: [u8; 8], byte: u8) -> u64 {
+    const ONES: u64 = u64::MAX / 255;
+    const LOW: u64 = ONES * 0x7F;
+    let differences = u64::from_le_bytes(word) ^ (ONES * u64::from(byte));
+    !(((differences & LOW) + LOW) | differences | LOW)
 }
 
 impl Unit for u8 {
@@ -18,18 +32,27 @@ impl Unit for u8 {
     /// Tests eight bytes at a time.
     #[inline]
     fn position(units: &[u8], unit: u32) -> Option<usize> {
-        const ONES: u64 = u64::MAX / 255;
         let byte = u8::try_from(unit).ok()?;
         let (words, rest) = units.as_chunks::<8>();
         for (index, word) in words.iter().enumerate() {
-            let differences = u64::from_le_bytes(*word) ^ (ONES * u64::from(byte));
-            // The lowest bit that this sets lies in the first zero byte.
-            let zeros = differences.wrapping_sub(ONES) & !differences & (ONES << 7);
-            if zeros != 0 {
-                return Some(8 * index + zeros.trailing_zeros() as usize / 8);
+            let equal = equal_bytes(*word, byte);
+            if equal != 0 {
+                return Some(8 * index + equal.trailing_zeros() as usize / 8);
             }
         }
         rest.iter().position(|&other| other == byte).map(|index| 8 * words.len() + index)
+    }
+
+    #[inline]
+    fn last_position(mut units: &[u8], unit: u32) -> Option<usize> {
+        let byte = u8::try_from(unit).ok()?;
+        while let Some((earlier, &word)) = units.split_last_chunk() {
+            if let Some(bit) = equal_bytes(word, byte).checked_ilog2() {
+                return Some(earlier.len() + bit as usize / 8);
+            }
+            units = earlier;
+        }
+        units.iter().rposition(|&other| other == byte)
     }
 }
 
@@ -102,9 +125,26 @@ impl<U: Unit> Input<'_, U> {
         if first != u32::MAX {
             return U::position(rest, first).map(|skipped| start + skipped);
         }
+        let width = self.program.offset(header::WINDOW_WIDTH);
+        if width != 0 {
+            return self.next_window(start, width, guard);
+        }
         match rest.iter().position(|&unit| self.program.bit(guard, unit.into().min(GUARD_WIDE))) {
             Some(skipped) => Some(start + skipped),
             None => self.program.bit(guard, GUARD_END).then_some(self.units.len()),
+        }
+    }
+
+    /// Reads each window from its end, and starts the next one after the first unit that no match could have there.
+    fn next_window(self, mut start: usize, width: usize, guard: usize) -> Option<usize> {
+        let allowed = self.program.offset(header::WINDOW_GUARD);
+        loop {
+            let window = self.units.get(start..start + width)?;
+            match window.iter().rposition(|&unit| !self.program.bit(allowed, unit.into().min(GUARD_WIDE))) {
+                Some(index) => start += index + 1,
+                None if self.passes(guard, start) => return Some(start),
+                None => start += 1,
+            }
         }
     }
 
