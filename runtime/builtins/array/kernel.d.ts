@@ -7,6 +7,11 @@
  */
 declare function inline_array_is_dense(array: unknown[]): boolean;
 /**
+ * For any array. If so, `$push`, `array_extend`, `array_shift` and `array_replace` may change it.
+ * @reads
+ */
+declare function array_is_movable(array: unknown[]): boolean;
+/**
  * A plain array of holes, with room for them unless it is huge.
  * @reads
  */

@@ -26,7 +26,7 @@ $define(ArrayPrototype, {
   },
 
   shift(): unknown {
-    if (isDenseArray(this)) return (this as unknown[]).length === 0 ? undefined : array_shift(this);
+    if (isMovableArray(this)) return (this as unknown[]).length === 0 ? undefined : array_shift(this);
     const object = toObject(this);
     const length = lengthOfArrayLike(object);
     if (length === 0) {
@@ -95,10 +95,15 @@ $define(ArrayPrototype, {
   },
 });
 
+/** @inline */
+function isMovableArray(value: unknown): value is unknown[] {
+  return isDenseArray(value) || ($isArray(value) && array_is_movable(value));
+}
+
 function pushElements(object: JsObject, count: i32, first: unknown, others: unknown[]): int {
   const length = lengthOfArrayLike(object);
   requireSafeLength(length + count);
-  if (count > 0 && isDenseArray(object)) {
+  if (count > 0 && isMovableArray(object)) {
     $push(object, first);
     array_extend(object, others, 0, others.length, false);
     return length + count;
@@ -141,7 +146,7 @@ function moveElements(object: JsObject, to: int, from: int, count: int, backward
 
 /** Puts `items` in the place of a range and sets the length, as `splice`, `shift` and `unshift` all do. */
 function replaceElements(object: JsObject, length: int, start: int, end: int, items: unknown[]): void {
-  if (isStillDense(object, length)) return array_replace(object, start, end, items);
+  if (isMovableArray(object) && object.length === length) return array_replace(object, start, end, items);
   const growth = items.length - (end - start);
   if (growth !== 0) moveElements(object, end + growth, end, length - end, growth > 0);
   for (let index: int = length - 1; index >= length + growth; index--) delete object[index];

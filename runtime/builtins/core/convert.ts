@@ -62,6 +62,12 @@ function toNumber(value: unknown): number {
   if ($isObject(value)) return toNumber(toPrimitive(value, "number"));
   if (typeof value === "symbol") throwTypeError("Cannot convert a Symbol value to a number");
   if (typeof value === "bigint") throwTypeError("Cannot convert a BigInt value to a number");
+  return plainNumber(value);
+}
+
+/** For a Number, a Boolean, `undefined` or `null`. */
+function plainNumber(value: unknown): number {
+  if (typeof value === "number") return value;
   return value === undefined ? NaN : value === true ? 1 : 0;
 }
 
@@ -150,12 +156,14 @@ function toIntegerOrInfinity(value: unknown): number {
 
 /** @inline */
 function toLength(value: unknown): int {
+  if (typeof value === "number" && (value & 0x7fffffff) === value) return value & 0x7fffffff;
   const number = toNumber(value);
   if (!(number >= 1)) return 0;
   return number < MAX_SAFE_INTEGER ? ($compact($math("trunc", number)) as int) : MAX_SAFE_INTEGER;
 }
 
 function toIndex(value: unknown, message?: string): int {
+  if (typeof value === "number" && (value & 0x7fffffff) === value) return value & 0x7fffffff;
   const index = toIntegerOrInfinity(value);
   if (index < 0 || index > MAX_SAFE_INTEGER) throwRangeError(message ?? "Invalid index");
   return index as int;

@@ -45,7 +45,7 @@ $define(FunctionPrototype, {
       remaining > 0 ? $compact(remaining) : 0,
     );
     object_append(bound, boundTarget, this, PLAIN);
-    object_set_prototype(bound, prototype);
+    if (prototype !== FunctionPrototype) object_set_prototype(bound, prototype);
     return bound;
   },
   /** @inline */
@@ -62,18 +62,24 @@ $define(FunctionPrototype, {
 
 function boundFunctionCreate(target: JsFunction, receiver: unknown, leading: unknown[]): JsFunction {
   if (!$isConstructor(target)) {
-    return ((...args: unknown[]): unknown =>
-      $apply(target, receiver, joinLists(leading, args))) as unknown as JsFunction;
+    return ((...args: unknown[]): unknown => callBound(target, receiver, leading, args)) as unknown as JsFunction;
   }
   return $constructorClosure(function (...args: unknown[]): unknown {
+    if (new.target === undefined) return callBound(target, receiver, leading, args);
     const all = joinLists(leading, args);
-    if (new.target === undefined) return $apply(target, receiver, all);
     return $constructWith(target, (new.target as unknown) === $callee() ? target : new.target, all);
   });
 }
 
+/** @inline */
+function callBound(target: JsFunction, receiver: unknown, leading: unknown[], args: unknown[]): unknown {
+  if (leading.length === 1 && args.length === 1) return $call(target, receiver, leading[0], args[0]);
+  return $apply(target, receiver, joinLists(leading, args));
+}
+
 function joinLists(first: unknown[], second: unknown[]): unknown[] {
   if (first.length === 0) return second;
+  if (second.length === 0) return first;
   const list: unknown[] = [];
   for (let index = 0; index < first.length; index++) $push(list, first[index]);
   for (let index = 0; index < second.length; index++) $push(list, second[index]);

@@ -214,6 +214,7 @@ $define(DatePrototype, {
   [symbolToPrimitive]: $readonly(dateToPrimitiveFunction),
 });
 
+/** @inline */
 function thisDate(value: unknown): JsDate {
   if (!(value instanceof JsDate)) throwTypeError("this is not a Date object.");
   return value;
@@ -264,6 +265,7 @@ function dateFields(time: number): number[] {
   return fields;
 }
 
+/** @inline */
 function getDateField(receiver: unknown, field: i32, local: boolean): number {
   const time = thisDate(receiver).$dateTime;
   return time === time ? date_field(local ? utcToLocal(time) : time, field) : NaN;

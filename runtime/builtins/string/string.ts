@@ -17,9 +17,8 @@ $define(StringConstructor, {
    */
   fromCharCode(...codes: unknown[]): string {
     if (codes.length === 1) return stringFromCharCode(toNumber(codes[0]));
-    const units: i32[] = [];
-    for (let i = 0; i < codes.length; i++) $push(units, toNumber(codes[i]) & 0xffff);
-    return checkedText(text_from_code_points(units));
+    for (let i = 0; i < codes.length; i++) codes[i] = toNumber(codes[i]) & 0xffff;
+    return checkedText(text_from_code_points(codes as i32[]));
   },
 
   /** @length 1 */

@@ -62,15 +62,21 @@ pub extern "C" fn inline_array_drop_last(array: Value) {
     array.write_length(last);
 }
 
+/// Drops leading elements without moving the others: the place of the last becomes the header of a shorter cell.
+#[inline(always)]
+fn trim(array: Object, count: u32) {
+    let (elements, header) = (array.elements(), array.elements().slot(count - 1));
+    heap::write(header, [heap::read_u32(elements.0), elements.len() - count]);
+    array.set_elements(Values(header));
+}
+
 #[unsafe(no_mangle)]
 pub extern "C" fn array_shift(array: Value) -> Value {
     let array = Object::of(array);
     let (elements, rest) = (array.elements(), array.length() - 1);
     let first = elements.get(0);
     if rest >= MIN_TRIMMED {
-        // The first element's place becomes the header of a shorter cell.
-        heap::write(elements.slot(0), [heap::read_u32(elements.0), elements.len() - 1]);
-        array.set_elements(Values(elements.slot(0)));
+        trim(array, 1);
     } else {
         (0..rest).for_each(|index| elements.set(index, elements.get(index + 1)));
         heap::write(elements.slot(rest), Value::HOLE);
@@ -101,6 +107,10 @@ pub extern "C" fn array_replace(array: Value, start: u32, end: u32, items: Value
     let (array, items) = (Object::of(array), Object::of(items));
     let (old_length, items_end) = (array.length(), start + items.length());
     let length = items_end + (old_length - end);
+    if items_end == 0 && end != 0 && length >= MIN_TRIMMED {
+        trim(array, end);
+        return array.write_length(length);
+    }
     make_room(array, length);
     let elements = array.elements();
     if items_end != end {
@@ -131,18 +141,32 @@ pub extern "C" fn array_reverse(array: Value) {
     array.elements().written(0..array.length());
 }
 
+/// The first value with either of two patterns of bits.
+fn find_bits(values: &[Value], first: u64, second: u64) -> Option<usize> {
+    let found = |value: &Value| value.0 == first || value.0 == second;
+    let mut rest = values;
+    while let [a, b, c, d, e, f, g, h, later @ ..] = rest
+        && !(found(a) || found(b) || found(c) || found(d) || found(e) || found(f) || found(g) || found(h))
+    {
+        rest = later;
+    }
+    rest.iter().position(found).map(|index| values.len() - rest.len() + index)
+}
+
 #[unsafe(no_mangle)]
 pub extern "C" fn array_index_of(array: Value, wanted: Value, start: u32) -> i32 {
     let array = Object::of(array);
-    let mut rest = range(array, start, array.length()).iter();
-    let found = if wanted.is_number() {
-        // The bits of anything but a number read as NaN.
-        let number = wanted.as_number();
-        rest.position(|value| value.as_number() == number)
-    } else if wanted.is_string() || wanted.is_bigint() {
-        rest.position(|&value| strict_equal(wanted, value))
+    let rest = &*range(array, start, array.length());
+    let found = if wanted.is_string() || wanted.is_bigint() {
+        rest.iter().position(|&value| strict_equal(wanted, value))
+    } else if !wanted.is_number() {
+        find_bits(rest, wanted.0, wanted.0)
+    } else if f64::from(wanted.as_number() as i32) == wanted.as_number() && wanted.as_number() != 0.0 {
+        // An integer may be held either way.
+        find_bits(rest, Value::int(wanted.as_number() as i32).0, wanted.as_number().to_bits())
     } else {
-        rest.position(|&value| value == wanted)
+        // The bits of anything but a number read as NaN.
+        rest.iter().position(|value| value.as_number() == wanted.as_number())
     };
     found.map_or(-1, |offset| (start + offset as u32) as i32)
 }

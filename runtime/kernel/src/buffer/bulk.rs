@@ -2,7 +2,9 @@
 
 use alloc::vec::Vec;
 
-use super::element::{Element, address_of, element, set_element};
+use aotc_layout::cell::kind;
+
+use super::element::{Element, address_of, element};
 use crate::heap::{self, Bytes};
 use crate::object::Object;
 use crate::value::{Value, same_value_zero, strict_equal};
@@ -35,12 +37,19 @@ pub extern "C" fn buffer_copy_elements(target: Value, at: u32, source: Value, st
 pub extern "C" fn buffer_copy_numbers(target: Value, at: u32, source: Value, count: u32) -> u32 {
     let (target, values) = (Object::of(target), Object::of(source).elements());
     let count = count.min(values.len()).min(target.length().saturating_sub(at));
-    let mut done = 0;
-    while done < count && values.get(done).is_number() && !Element::of(target).is_bigint() {
-        set_element(target.0, at + done, values.get(done));
-        done += 1;
+    let element = Element::of(target);
+    if element.is_bigint() {
+        return 0;
     }
-    done
+    let wraps = !element.is_float() && element.0 != kind::UINT8_CLAMPED_ARRAY;
+    for (done, place) in (0..).zip(addresses(target, at, at + count)) {
+        match values.get(done) {
+            value if value.is_int() && wraps => element.write(place, value.0),
+            value if value.is_number() => element.write(place, element.encode(value)),
+            _ => return done,
+        }
+    }
+    count
 }
 
 #[unsafe(no_mangle)]

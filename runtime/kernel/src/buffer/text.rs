@@ -12,10 +12,51 @@ const BASE64_URL: u32 = 2;
 const STRICT: u32 = 1;
 const STOP_BEFORE_PARTIAL: u32 = 2;
 
-const DIGITS: &[u8; 62] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";
+/// The digits of a kind of base64, and the value of each byte, which is negative if it is no digit.
+struct Alphabet {
+    digits: [u8; 64],
+    values: [i8; 256],
+}
 
-fn last_digits(encoding: u32) -> [u8; 2] {
-    if encoding == BASE64_URL { *b"-_" } else { *b"+/" }
+impl Alphabet {
+    const fn ending_with(last: [u8; 2]) -> Alphabet {
+        let mut digits = *b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789..";
+        [digits[62], digits[63]] = last;
+        let (mut values, mut value) = ([-1; 256], 0);
+        while value < digits.len() {
+            values[digits[value] as usize] = value as i8;
+            value += 1;
+        }
+        Alphabet { digits, values }
+    }
+
+    fn of(encoding: u32) -> &'static Alphabet {
+        const BOTH: &[Alphabet; 2] = &[Alphabet::ending_with(*b"+/"), Alphabet::ending_with(*b"-_")];
+        &BOTH[usize::from(encoding == BASE64_URL)]
+    }
+
+    #[inline(always)]
+    fn encode(&self, [a, b, c]: [u8; 3]) -> [u8; 4] {
+        let bits = usize::from(a) << 16 | usize::from(b) << 8 | usize::from(c);
+        let digit = |shift: usize| self.digits[bits >> shift & 63];
+        [digit(18), digit(12), digit(6), digit(0)]
+    }
+
+    /// Decodes the leading chunks of four plain digits, and says how many there were.
+    fn decode_plain(&self, target: &mut [u8], text: Units) -> usize {
+        let Units::Latin1(text) = text else { return 0 };
+        let value = |byte: u8| i32::from(self.values[usize::from(byte)]);
+        let mut count = 0;
+        for (place, &[a, b, c, d]) in target.as_chunks_mut().0.iter_mut().zip(text.as_chunks().0) {
+            let bits = value(a) << 18 | value(b) << 12 | value(c) << 6 | value(d);
+            if bits < 0 {
+                break;
+            }
+            *place = [(bits >> 16) as u8, (bits >> 8) as u8, bits as u8];
+            count += 1;
+        }
+        count
+    }
 }
 
 fn bytes_of(array: Value) -> &'static mut [u8] {
@@ -41,13 +82,14 @@ pub extern "C" fn buffer_encode(array: Value, encoding: u32, padded: bool) -> Va
             *pair = [byte >> 4, byte & 15].map(|digit| b"0123456789abcdef"[usize::from(digit)]);
         }
     } else {
-        let last = last_digits(encoding);
-        for (digits, group) in units.chunks_mut(4).zip(bytes.chunks(3)) {
-            let bits = group.iter().fold(0, |bits, &byte| bits << 8 | usize::from(byte)) << (8 * (3 - group.len()));
-            for (index, place) in digits.iter_mut().enumerate() {
-                let digit = bits >> (18 - 6 * index) & 63;
-                *place = if index > group.len() { b'=' } else { *DIGITS.get(digit).unwrap_or(&last[digit & 1]) };
-            }
+        let alphabet = Alphabet::of(encoding);
+        let (groups, rest) = bytes.as_chunks();
+        for (place, &group) in units.as_chunks_mut().0.iter_mut().zip(groups) {
+            *place = alphabet.encode(group);
+        }
+        let last = alphabet.encode([0, 1, 2].map(|index| rest.get(index).copied().unwrap_or(0)));
+        for (index, (place, digit)) in units[4 * groups.len()..].iter_mut().zip(last).enumerate() {
+            *place = if index > rest.len() { b'=' } else { digit };
         }
     }
     text.value()
@@ -58,7 +100,7 @@ pub extern "C" fn buffer_decode(target: Value, text: Value, encoding: u32, last_
     let (target, text) = (bytes_of(target), text.as_string().units());
     let counts = match encoding {
         HEX => decode_hex(target, text),
-        _ => decode_base64(target, text, last_digits(encoding), last_chunk),
+        _ => decode_base64(target, text, Alphabet::of(encoding), last_chunk),
     };
     counts.map_or(Value::HOLE, |counts| Object::array(&counts.map(|count| Value::int(count as i32))).value())
 }
@@ -75,26 +117,19 @@ fn decode_hex(target: &mut [u8], text: Units) -> Option<[usize; 2]> {
     Some([2 * count, count])
 }
 
-fn base64_digit(unit: u16, last: [u8; 2]) -> Option<u32> {
-    Some(u32::from(match u8::try_from(unit).ok()? {
-        letter @ b'A'..=b'Z' => letter - b'A',
-        letter @ b'a'..=b'z' => letter - b'a' + 26,
-        digit @ b'0'..=b'9' => digit - b'0' + 52,
-        other => 62 + last.iter().position(|&digit| digit == other)? as u8,
-    }))
-}
-
 /// FromBase64. A chunk is up to four digits, and is written whole or not at all.
-fn decode_base64(target: &mut [u8], text: Units, last: [u8; 2], last_chunk: u32) -> Option<[usize; 2]> {
+fn decode_base64(target: &mut [u8], text: Units, alphabet: &Alphabet, last_chunk: u32) -> Option<[usize; 2]> {
     const PADDING: u16 = b'=' as u16;
-    let room = target.len();
+    let (room, plain) = (target.len(), alphabet.decode_plain(target, text));
     let mut write = |at: usize, bits: u32, digits: usize| {
         let bytes = (bits << (32 - 6 * digits)).to_be_bytes();
         target.iter_mut().skip(at).zip(bytes).take(digits - 1).for_each(|(place, byte)| *place = byte);
         at + digits - 1
     };
-    let mut units = text.iter().enumerate().filter(|&(_, unit)| !matches!(unit, 9 | 10 | 12 | 13 | 32));
-    let (mut read, mut written, mut bits, mut digits) = (0, 0, 0, 0);
+    let mut units = (4 * plain..)
+        .zip(text.slice(4 * plain..text.len()).iter())
+        .filter(|&(_, unit)| !matches!(unit, 9 | 10 | 12 | 13 | 32));
+    let (mut read, mut written, mut bits, mut digits) = (4 * plain, 3 * plain, 0, 0);
     let padding = loop {
         if written == room {
             return Some([read, written]);
@@ -103,7 +138,7 @@ fn decode_base64(target: &mut [u8], text: Units, last: [u8; 2], last_chunk: u32)
         if unit == PADDING {
             break units.try_fold(1, |count, (_, unit)| (unit == PADDING).then_some(count + 1))?;
         }
-        bits = bits << 6 | base64_digit(unit, last)?;
+        bits = bits << 6 | u32::try_from(*alphabet.values.get(usize::from(unit))?).ok()?;
         if digits > room - written {
             return Some([read, written]);
         }

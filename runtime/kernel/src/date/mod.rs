@@ -5,6 +5,8 @@ mod zone;
 
 use libm::{floor, trunc};
 
+use crate::number::divide;
+
 const DAY_MILLISECONDS: i64 = 86_400_000;
 /// The calendar repeats after 400 years.
 const ERA_DAYS: i64 = 146_097;
@@ -21,26 +23,35 @@ fn day_number(year: i64, month: i64) -> i64 {
 }
 
 /// The year, the month from zero, and the day from one.
-fn civil(day_number: i64) -> [i64; 3] {
-    let (era, day) = ((day_number + EPOCH_DAY).div_euclid(ERA_DAYS), (day_number + EPOCH_DAY).rem_euclid(ERA_DAYS));
-    let year = (day - day / 1460 + day / 36_524 - day / (ERA_DAYS - 1)) / 365;
-    let day = day - (year * 365 + year / 4 - year / 100);
-    let month = (5 * day + 2) / 153;
-    [era * 400 + year + i64::from(month >= 10), (month + 2) % 12, day - (153 * month + 2) / 5 + 1]
+fn civil(day_number: i32) -> [i32; 3] {
+    // Enough to make every valid day positive.
+    const SPARE_ERAS: i32 = 1000;
+    let (era, day) =
+        divide::<{ ERA_DAYS as u32 }>((day_number + EPOCH_DAY as i32 + SPARE_ERAS * ERA_DAYS as i32) as u32);
+    let leap_days = divide::<1460>(day).0 - divide::<36_524>(day).0 + u32::from(day == ERA_DAYS as u32 - 1);
+    let year = divide::<365>(day - leap_days).0;
+    let day = day - (year * 365 + year / 4 - divide::<100>(year).0);
+    let month = divide::<153>(5 * day + 2).0;
+    let year = (era as i32 - SPARE_ERAS) * 400 + year as i32 + i32::from(month >= 10);
+    [year, divide::<12>(month + 2).1 as i32, (day - divide::<5>(153 * month + 2).0 + 1) as i32]
 }
 
 /// `field` counts through the arguments of [`date_make`], and then the day of the week.
 #[unsafe(no_mangle)]
 pub extern "C" fn date_field(time: f64, field: u32) -> i32 {
-    let (day, clock) = ((time as i64).div_euclid(DAY_MILLISECONDS), (time as i64).rem_euclid(DAY_MILLISECONDS));
-    (match field {
+    // Within a day of the valid times, the rounded product is at most a day off.
+    let guess = (time * (1.0 / DAY_MILLISECONDS as f64)) as i64;
+    let rest = time as i64 - guess * DAY_MILLISECONDS;
+    let carry = i64::from(rest >= DAY_MILLISECONDS) - i64::from(rest < 0);
+    let (day, clock) = ((guess + carry) as i32, (rest - carry * DAY_MILLISECONDS) as u32);
+    match field {
         0..3 => civil(day)[field as usize],
-        3 => clock / 3_600_000,
-        4 => clock / 60_000 % 60,
-        5 => clock / 1000 % 60,
-        6 => clock % 1000,
+        3 => divide::<3_600_000>(clock).0 as i32,
+        4 => divide::<60>(divide::<60_000>(clock).0).1 as i32,
+        5 => divide::<60>(divide::<1000>(clock).0).1 as i32,
+        6 => divide::<1000>(clock).1 as i32,
         _ => (day + 4).rem_euclid(7),
-    }) as i32
+    }
 }
 
 /// ECMA-262 MakeDate of MakeDay and MakeTime, with their rounding.

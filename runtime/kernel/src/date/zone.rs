@@ -14,6 +14,8 @@ use crate::string::Str;
 use crate::value::Value;
 
 static ZONE: Global<Option<Option<TimeZone>>> = Global::new(None);
+/// A range of times and their offset, since programs ask for several fields of one date in a row.
+static KNOWN: Global<(f64, f64, f64)> = Global::new((0.0, 0.0, 0.0));
 
 fn database_file(name: &str) -> Option<alloc::vec::Vec<u8>> {
     if name.starts_with('/') {
@@ -43,8 +45,18 @@ fn in_force(time: f64) -> Option<LocalTimeType> {
     })
 }
 
+#[inline(always)]
 fn offset_at(time: f64) -> f64 {
-    in_force(time).map_or(0.0, |kind| f64::from(kind.ut_offset()) * 1000.0)
+    let (from, to, offset) = KNOWN.get();
+    if from <= time && time < to { offset } else { look_up_offset(time) }
+}
+
+#[inline(never)]
+fn look_up_offset(time: f64) -> f64 {
+    let offset = in_force(time).map_or(0.0, |kind| f64::from(kind.ut_offset()) * 1000.0);
+    let is_fixed = ZONE.with(|zone| zone.iter().flatten().all(|zone| zone.as_ref().local_time_types().len() == 1));
+    KNOWN.set(if is_fixed { (f64::NEG_INFINITY, f64::INFINITY, offset) } else { (time, time + 1.0, offset) });
+    offset
 }
 
 /// How far local time is ahead of UTC. A local time that is skipped or repeated takes the offset before the change.

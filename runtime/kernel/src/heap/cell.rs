@@ -99,7 +99,14 @@ impl Values {
     /// The barrier for a range that was written without it.
     pub fn written(self, range: core::ops::Range<u32>) {
         if !is_young(self.0) {
-            range.for_each(|index| self.set(index, self.get(index)));
+            let nursery = read_u32(vm::NURSERY);
+            let mut slot = self.slot(range.start);
+            while slot < self.slot(range.end) {
+                if read_u32(slot).wrapping_sub(nursery) < vm::NURSERY_BYTES {
+                    store_value(slot, read_value(slot));
+                }
+                slot += 8;
+            }
         }
     }
 

@@ -34,8 +34,9 @@ impl Decimal {
         while natural.bits() != 0 {
             let mut chunk = natural.divide(1_000_000_000);
             for _ in 0..9 {
-                digits.push(b'0' + (chunk % 10) as u8);
-                chunk /= 10;
+                let digit;
+                (chunk, digit) = super::divide::<10>(chunk);
+                digits.push(b'0' + digit as u8);
             }
         }
         digits.reverse();

@@ -31,8 +31,9 @@ impl Buffer {
                 *place = b'-';
                 break;
             }
-            *place = b'0' + (rest % 10) as u8;
-            rest /= 10;
+            let tenth = if rest < 1 << 31 { super::divide::<10>(rest as u32).0.into() } else { rest / 10 };
+            *place = b'0' + (rest - 10 * tenth) as u8;
+            rest = tenth;
             start -= 1;
         }
         self.integer.get(start - usize::from(integer < 0)..).unwrap_or_default()

@@ -28,6 +28,14 @@ pub fn decompose(number: f64) -> (u64, i32) {
     (bits - (biased << FRACTION_BITS), biased as i32 + MIN_EXPONENT)
 }
 
+/// The quotient and remainder of a number below 2^31, by a multiplication, which is several times faster.
+#[inline(always)]
+pub fn divide<const BY: u32>(number: u32) -> (u32, u32) {
+    let shift = const { 32 + (BY - 1).ilog2() };
+    let quotient = ((u64::from(number) * (1_u64 << shift).div_ceil(BY.into())) >> shift) as u32;
+    (quotient, number - quotient * BY)
+}
+
 #[unsafe(no_mangle)]
 pub extern "C" fn number_to_int32(number: f64) -> i32 {
     let (mantissa, exponent) = decompose(number);

@@ -218,8 +218,19 @@ pub extern "C" fn number_parse_float(text: Value) -> f64 {
     decimal_prefix(trim(text.as_string().units())).0
 }
 
+/// The value of text that is just one to nine decimal digits.
+#[inline(always)]
+fn short_integer(units: Units) -> Option<u32> {
+    let Units::Latin1(bytes) = units else { return None };
+    let step = |value: u32, byte: &u8| byte.is_ascii_digit().then(|| value * 10 + u32::from(byte - b'0'));
+    if matches!(bytes.len(), 1..=9) { bytes.iter().try_fold(0, step) } else { None }
+}
+
 #[unsafe(no_mangle)]
 pub extern "C" fn number_parse_int(text: Value, radix: i32) -> f64 {
+    if let (0 | 10, Some(value)) = (radix, short_integer(text.as_string().units())) {
+        return value.into();
+    }
     let units = trim(text.as_string().units());
     let mut cursor = Cursor { units, index: 0 };
     let sign = if cursor.sign() { -1.0 } else { 1.0 };

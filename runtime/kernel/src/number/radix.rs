@@ -8,6 +8,9 @@ use crate::value::Value;
 
 #[unsafe(no_mangle)]
 pub extern "C" fn number_to_radix(number: f64, radix: u32) -> Value {
+    if f64::from(number as u32) == number {
+        return small_to_radix(number as u32, radix);
+    }
     let magnitude = number.abs();
     // Digits are gathered as values, lowest first.
     let mut text = Vec::with_capacity(64);
@@ -17,7 +20,7 @@ pub extern "C" fn number_to_radix(number: f64, radix: u32) -> Value {
     }
     let fraction_length = text.len();
     push_whole(&mut text, whole, radix);
-    text.iter_mut().for_each(|digit| *digit += if *digit < 10 { b'0' } else { b'a' - 10 });
+    text.iter_mut().for_each(|digit| *digit = numeral(*digit));
     if fraction_length != 0 {
         text.insert(fraction_length, b'.');
     }
@@ -26,6 +29,20 @@ pub extern "C" fn number_to_radix(number: f64, radix: u32) -> Value {
     }
     text.reverse();
     Str::from_latin1(&text).value()
+}
+
+fn numeral(digit: u8) -> u8 {
+    digit + if digit < 10 { b'0' } else { b'a' - 10 }
+}
+
+fn small_to_radix(mut number: u32, radix: u32) -> Value {
+    let (mut text, mut start) = ([0; 32], 32);
+    while number != 0 || start == text.len() {
+        start -= 1;
+        text[start] = numeral((number % radix) as u8);
+        number /= radix;
+    }
+    Str::from_latin1(&text[start..]).value()
 }
 
 /// Stops once the digits tell the number from its neighbours. Says whether rounding carried out of them.

@@ -247,6 +247,22 @@ pub extern "C" fn array_append(array: Value, value: Value) {
     Object::of(array).push(value);
 }
 
+/// Whether the elements of any array, such as one of a subclass or with named properties, may be moved about in memory.
+#[unsafe(no_mangle)]
+pub extern "C" fn array_is_movable(array: Value) -> bool {
+    let array = Object::of(array);
+    let has_no_elements = |object: Object| {
+        matches!(object.kind(), kind::ORDINARY | kind::ARRAY)
+            && object.elements().len() == 0
+            && object.sparse().is_none()
+    };
+    array.length() <= array.elements().len()
+        && !array.is_watched()
+        && !array.is_restricted(super::layout::RESTRICTIONS)
+        && array.sparse().is_none()
+        && array.chain().skip(1).all(has_no_elements)
+}
+
 /// A copy of the first `length` elements as a new array, or the hole unless they are all dense.
 #[unsafe(no_mangle)]
 pub extern "C" fn object_dense_list(object: Value, length: f64) -> Value {

@@ -21,7 +21,15 @@ fn convert_ascii(text: Str, first: u8) -> Option<Value> {
         return Some(Str::from_unit((byte ^ 32).into()).value());
     }
     let (result, converted) = Str::new_latin1(text.len());
-    for (to, &from) in converted.iter_mut().zip(bytes) {
+    const ONES: u64 = u64::MAX / 255;
+    let ((to_words, to_rest), (words, rest)) = (converted.as_chunks_mut(), bytes.as_chunks());
+    for (to, &from) in to_words.iter_mut().zip(words) {
+        let word = u64::from_le_bytes(from);
+        // Each sum sets the top bit of the bytes from that one up, and ASCII carries no further.
+        let from_on = |byte: u8| word + ONES * u64::from(128 - byte);
+        *to = (word ^ ((from_on(first) ^ from_on(first + 26)) >> 2 & ONES << 5)).to_le_bytes();
+    }
+    for (to, &from) in to_rest.iter_mut().zip(rest) {
         *to = from ^ u8::from(changes(from)) << 5;
     }
     Some(result.value())

@@ -49,6 +49,11 @@ pub extern "C" fn text_from_unit(unit: u32) -> Value {
 #[unsafe(no_mangle)]
 pub extern "C" fn text_from_code_points(points: Value) -> Value {
     let points = list_items(points);
+    if points.iter().all(|point| point.is_int() && point.as_int() <= 0xFF) {
+        let (text, units) = Str::new_latin1(points.len() as u32);
+        units.iter_mut().zip(points).for_each(|(unit, point)| *unit = point.as_int() as u8);
+        return text.value();
+    }
     let mut result = Builder::with_capacity(points.len());
     points.iter().for_each(|point| result.push_code_point(point.as_number() as u32));
     result.finish_value()

@@ -6,14 +6,27 @@ use super::characters;
 use crate::string::{Builder, Units};
 use crate::value::Value;
 
-/// An unpaired surrogate combines with nothing, so the stretches between them are normalised one by one.
+/// ASCII is in every form and combines with nothing before it, so only the last of a run needs normalising.
 #[unsafe(no_mangle)]
 pub extern "C" fn text_normalize(text: Value, compose: bool, compatibility: bool) -> Value {
-    let units = text.as_string().units();
-    if matches!(units, Units::Latin1(bytes) if bytes.is_ascii()) {
+    let mut rest = text.as_string().units();
+    if matches!(rest, Units::Latin1(bytes) if bytes.is_ascii()) {
         return text;
     }
-    let mut result = Builder::with_capacity(units.len());
+    let mut result = Builder::with_capacity(rest.len());
+    while let Some(first) = with_units!(rest, |units| units.iter().position(|&unit| unit > 0x7F)) {
+        let (start, end) = (first.saturating_sub(1), (first..rest.len()).find(|&index| rest.get(index) <= 0x7F));
+        let end = end.unwrap_or(rest.len());
+        result.push_units(rest.slice(0..start));
+        push_normalized(&mut result, rest.slice(start..end), compose, compatibility);
+        rest = rest.slice(end..rest.len());
+    }
+    result.push_units(rest);
+    result.finish_value()
+}
+
+/// An unpaired surrogate combines with nothing, so the stretches between them are normalised one by one.
+fn push_normalized(result: &mut Builder, units: Units, compose: bool, compatibility: bool) {
     let mut decoded = characters(units);
     loop {
         let mut surrogate = None;
@@ -28,7 +41,7 @@ pub extern "C" fn text_normalize(text: Value, compose: bool, compatibility: bool
         }
         match surrogate {
             Some(unit) => result.push(unit),
-            None => return result.finish_value(),
+            None => return,
         }
     }
 }

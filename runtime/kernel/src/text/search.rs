@@ -71,8 +71,17 @@ pub extern "C" fn text_index_of(text: Value, part: Value, from: u32) -> i32 {
 pub extern "C" fn text_last_index_of(text: Value, part: Value, from: u32) -> i32 {
     let (text, part) = (text.as_string().units(), part.as_string().units());
     let Some(last) = text.len().checked_sub(part.len()) else { return -1 };
-    let found = (0..last.min(from as usize) + 1).rfind(|&at| agreement(text, part, at) == part.len());
-    found.map_or(-1, |index| index as i32)
+    let mut end = last.min(from as usize) + 1;
+    if part.is_empty() {
+        return end as i32 - 1;
+    }
+    while let Some(at) = with_units!(text.slice(0..end), |units| Unit::last_position(units, part.get(0).into())) {
+        if agreement(text, part, at) == part.len() {
+            return at as i32;
+        }
+        end = at;
+    }
+    -1
 }
 
 /// Whether `part` lies at `at`, which may be negative but not past the end.
