@@ -39,7 +39,14 @@ pub struct Cx {
 impl Cx {
     pub fn new(mut program: Program, options: &Options) -> Cx {
         let mut key = |text| Key::String(program.strings.intern(text));
-        let names = Names { length: key("length"), prototype: key("prototype"), constructor: key("constructor"), value: key("value"), get: key("get"), set: key("set") };
+        let names = Names {
+            length: key("length"),
+            prototype: key("prototype"),
+            constructor: key("constructor"),
+            value: key("value"),
+            get: key("get"),
+            set: key("set"),
+        };
         let empty = || program.funcs.keys().map(|_| OnceLock::new()).collect();
         let mut cx = Cx {
             names,

@@ -79,8 +79,9 @@ pub fn high_ir(program: high::Program, options: &Options) -> Result<String, Erro
     let mut cx = Cx::new(program, options);
     let fast = speculate::fast_bodies(&mut cx);
     let own = cx.program.funcs.iter().filter(|(_, func)| !func.is_builtin);
-    let texts: Vec<String> =
-        own.map(|(id, _)| text::high_func(&cx.program, fast.bodies.get(&id).unwrap_or_else(|| cx.generic(id)))).collect();
+    let texts: Vec<String> = own
+        .map(|(id, _)| text::high_func(&cx.program, fast.bodies.get(&id).unwrap_or_else(|| cx.generic(id))))
+        .collect();
     cx.check().map(|()| texts.join("\n"))
 }
 

@@ -23,7 +23,8 @@ const fn optional(name: &'static str, run: fn(&mut Func, &Cx)) -> Pass {
 
 /// Every function goes through these, since the built-ins' routines for an operator use that same
 /// operator on operands that they have tested.
-const SIMPLIFY: &[Pass] = &[required("clean", clean::run), required("refine", refine::run), required("fold", fold::run)];
+const SIMPLIFY: &[Pass] =
+    &[required("clean", clean::run), required("refine", refine::run), required("fold", fold::run)];
 
 const BUILTIN: &[Pass] = &[optional("inline-routines", splice::run)];
 

@@ -177,7 +177,8 @@ impl Program {
             Op::TryGetKeyed => {
                 let allocates = body[node.args[0]].ty != Type::ARRAY || !body[node.args[1]].ty.is(Type::INT);
                 // The elements of a mapped `arguments` are its function's variables.
-                let mapped = if body[node.args[0]].ty.may_be(Type::OTHER_OBJECT) { Regions::SLOTS } else { Regions::NONE };
+                let mapped =
+                    if body[node.args[0]].ty.may_be(Type::OTHER_OBJECT) { Regions::SLOTS } else { Regions::NONE };
                 Effects { allocates, ..GUARD }.reading(keyed() | mapped | Regions::WATCHED)
             }
             // These exit for a watched object, and are never made for `length` or `prototype`.

@@ -152,10 +152,19 @@ impl Shape {
 #[derive(Clone, Debug)]
 pub enum StaticCell {
     Object(StaticObject),
-    Environment { scope: ScopeId, slots: Vec<Constant> },
-    Symbol { description: Option<StrId>, private: bool },
+    Environment {
+        scope: ScopeId,
+        slots: Vec<Constant>,
+    },
+    Symbol {
+        description: Option<StrId>,
+        private: bool,
+    },
     /// 64-bit digits, lowest first, the last not zero.
-    BigInt { negative: bool, digits: Vec<u64> },
+    BigInt {
+        negative: bool,
+        digits: Vec<u64>,
+    },
     Bytes(Vec<u8>),
 }
 
@@ -177,7 +186,14 @@ pub struct StaticObject {
 
 #[derive(Clone, Copy, Debug)]
 pub enum Property {
-    Data { value: Constant, attributes: u8 },
+    Data {
+        value: Constant,
+        attributes: u8,
+    },
     /// `attributes` includes `ACCESSOR`.
-    Accessor { get: Constant, set: Constant, attributes: u8 },
+    Accessor {
+        get: Constant,
+        set: Constant,
+        attributes: u8,
+    },
 }

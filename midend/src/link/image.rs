@@ -6,7 +6,9 @@
 use super::reach::Live;
 use crate::context::Cx;
 use crate::lower::{Body, FuncIds};
-use aotc_ir::high::{CellId, Constant, FuncId, Key, LayoutId, Origin, Property, Shape, StaticCell, StaticObject, StrId};
+use aotc_ir::high::{
+    CellId, Constant, FuncId, Key, LayoutId, Origin, Property, Shape, StaticCell, StaticObject, StrId,
+};
 use aotc_ir::low::{Data, Symbol};
 use aotc_layout::cell::{self, kind};
 use aotc_layout::object::{self, function, layouts};
@@ -152,7 +154,9 @@ impl<'a> Image<'a> {
         let all = &self.cx.program.layouts;
         let lineage: Vec<LayoutId> = all.lineage(layout).collect();
         let steps = lineage.iter().rev().filter_map(|&id| all.last(id));
-        steps.fold(lineage[lineage.len() - 1].0, |parent, (_, key, attributes)| self.extend_layout(parent, key, attributes))
+        steps.fold(lineage[lineage.len() - 1].0, |parent, (_, key, attributes)| {
+            self.extend_layout(parent, key, attributes)
+        })
     }
 
     pub fn header(&mut self, shape: Shape) -> u32 {
@@ -183,7 +187,8 @@ impl<'a> Image<'a> {
     /// Writes the text of the live functions. One that lies within another shares its text.
     fn write_sources(&mut self) {
         let program = &self.cx.program;
-        let mut own: Vec<FuncId> = self.live.closures.iter().copied().filter(|&id| !program.funcs[id].is_builtin).collect();
+        let mut own: Vec<FuncId> =
+            self.live.closures.iter().copied().filter(|&id| !program.funcs[id].is_builtin).collect();
         own.sort_by_key(|&id| (program.funcs[id].origin.file, program.funcs[id].origin.offset));
         // The file whose text was written last, and the offset up to which it was.
         let mut written = (u32::MAX, 0);
@@ -230,7 +235,10 @@ impl<'a> Image<'a> {
                 self.append(&self.boxed(description.map_or(Constant::Undefined, Constant::String)).to_le_bytes());
             }
             StaticCell::BigInt { negative, digits } => {
-                self.append_words(&[u32::from(kind::BIGINT) | (u32::from(*negative) * cell::NEGATIVE), digits.len() as u32]);
+                self.append_words(&[
+                    u32::from(kind::BIGINT) | (u32::from(*negative) * cell::NEGATIVE),
+                    digits.len() as u32,
+                ]);
                 digits.iter().for_each(|digit| self.append(&digit.to_le_bytes()));
             }
             StaticCell::Bytes(bytes) => {
@@ -274,7 +282,10 @@ impl<'a> Image<'a> {
         }
         let address = std::mem::replace(next, *next + values_bytes(values.len()));
         self.write64(address, u64::from(kind::VALUES) | (values.len() as u64) << 32);
-        values.iter().enumerate().for_each(|(index, &bits)| self.write64(address + cell::CONTENTS + 8 * index as u32, bits));
+        values
+            .iter()
+            .enumerate()
+            .for_each(|(index, &bits)| self.write64(address + cell::CONTENTS + 8 * index as u32, bits));
         address
     }
 
@@ -299,8 +310,13 @@ impl<'a> Image<'a> {
         let (mut kind, mut layout, mut slots) = (object.kind, hidden, self.box_all(&object.hidden));
         if let Some((id, environment)) = object.function {
             kind = self.cx.program.funcs[id].closure_shape().kind;
-            let mirror = crate::passes::globals::own_data(object, self.cx.names.prototype).filter(|_| object.is_builtin);
-            slots = vec![u64::from(self.info(id)) << 32, self.boxed(environment), self.boxed(mirror.unwrap_or(Constant::Hole))];
+            let mirror =
+                crate::passes::globals::own_data(object, self.cx.names.prototype).filter(|_| object.is_builtin);
+            slots = vec![
+                u64::from(self.info(id)) << 32,
+                self.boxed(environment),
+                self.boxed(mirror.unwrap_or(Constant::Hole)),
+            ];
             slots.truncate(hidden as usize);
             self.relocate(address + object::slot(function::CODE), self.table_index(Body::Entry(id)));
             if object.properties.is_empty() {

@@ -9,7 +9,7 @@ mod sites;
 
 use crate::context::Cx;
 use crate::lower::{self, Body, FuncIds, Lowered, Ref, Stub, Symbols};
-use crate::machine::{LinkOptions, LinkValue, Linker};
+use crate::machine::{LinkOptions, Linker};
 use crate::speculate::FastBodies;
 use crate::{Error, Host, Stress};
 use aotc_ir::high::{Constant, FuncKind, Key};
@@ -58,10 +58,12 @@ pub fn link(cx: &mut Cx, fast: &FastBodies) -> Result<low::Module, Error> {
             _ if name.starts_with("optional:") => 0,
             _ => continue,
         };
-        linker.set_constant(name, LinkValue::Number(value));
+        linker.set_constant(name, value);
     }
-    let resolved: Vec<Vec<Op>> =
-        lowered.values().map(|func| func.refs.iter().map(|r| memory.resolve(r, &mut image, &mut sites, &lowered)).collect()).collect();
+    let resolved: Vec<Vec<Op>> = lowered
+        .values()
+        .map(|func| func.refs.iter().map(|r| memory.resolve(r, &mut image, &mut sites, &lowered)).collect())
+        .collect();
     for ((body, Lowered { mut func, .. }), resolved) in lowered.into_iter().zip(resolved) {
         for node in func.body.nodes.values_mut() {
             if let Op::Symbol(Symbol::Data(index, _)) = node.op {
@@ -161,7 +163,13 @@ impl Memory {
         Symbol::Data(self.counters, self.balances[&owner] as i32)
     }
 
-    fn resolve(&mut self, reference: &Ref, image: &mut Image, sites: &mut Sites, lowered: &IndexMap<Body, Lowered>) -> Op {
+    fn resolve(
+        &mut self,
+        reference: &Ref,
+        image: &mut Image,
+        sites: &mut Sites,
+        lowered: &IndexMap<Body, Lowered>,
+    ) -> Op {
         let word = match reference {
             Ref::Calls(_) => 0,
             Ref::Constant(constant) => image.address(*constant).expect("what code refers to is live"),

@@ -16,7 +16,13 @@ fn step(image: &mut Image, step: Step, operands: impl IntoIterator<Item = usize>
 }
 
 /// Gives the plan's address.
-pub fn write(image: &mut Image, sites: &mut Sites, plan: &ExitPlan, balance: Symbol, lowered: &IndexMap<Body, Lowered>) -> u32 {
+pub fn write(
+    image: &mut Image,
+    sites: &mut Sites,
+    plan: &ExitPlan,
+    balance: Symbol,
+    lowered: &IndexMap<Body, Lowered>,
+) -> u32 {
     // Whatever else the plan refers to is written first, so that the plan lies in one piece.
     let constants: Vec<u64> = (plan.sources.iter())
         .map(|source| match *source {

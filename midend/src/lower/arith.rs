@@ -229,7 +229,11 @@ impl Lowering<'_> {
         match crate::passes::ranges::as_binary(op) {
             Some((binary, constant)) => {
                 let y = self.constant(Constant::number(constant));
-                if is_number { self.out.on_numbers(binary, x, y, ty) } else { self.generic_arith(binary, x, y, op.name(), &[x]) }
+                if is_number {
+                    self.out.on_numbers(binary, x, y, ty)
+                } else {
+                    self.generic_arith(binary, x, y, op.name(), &[x])
+                }
             }
             None if x.ty == Type::BOOL && op == UnaryOp::ToNumber => Rep::Int32.holding(self.out.word(x), ty),
             None if is_number && op == UnaryOp::ToString => self.routine("numberToString", &[x]),

@@ -68,7 +68,8 @@ impl Lowering<'_> {
                 let address = out.require_callable(callee, not_callable);
                 let result = out.call_closure(passing(address));
                 out.jump(join, &[result], not_callable);
-                let result = checked_call(out, text);
+                let text = out.address_of(Constant::String(text));
+                let result = out.call(Body::Entry(self.cx.program.routines["throwNotCallable"]), &[fp, text]);
                 out.join(join, result)
             }
             Target::Unchecked(_) | Target::Callable => {

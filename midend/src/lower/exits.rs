@@ -51,7 +51,8 @@ impl Lowering<'_> {
         }
         let (exit, path) = (self.out.cold_block(), self.path.clone());
         let here = std::mem::replace(&mut self.out.block, exit);
-        let mut planner = Planner { sources: Vec::new(), known: FxHashMap::default(), next_slot: self.homes.slot_count };
+        let mut planner =
+            Planner { sources: Vec::new(), known: FxHashMap::default(), next_slot: self.homes.slot_count };
         let mut frames = Vec::new();
         let mut frame = &self.high[state];
         while let Op::State(func, point) = frame.op {

@@ -69,7 +69,8 @@ impl Lowering<'_> {
             let (dispatch, start) = (self.out.cold_block(), self.out.new_block());
             let number = self.out.with(B::I32And, count, !RESUME);
             let resumes = self.out.with(B::I32LtS, count, 0u32);
-            let choice = if is_routine { Terminator::jump(dispatch) } else { Terminator::branch(resumes, dispatch, start) };
+            let choice =
+                if is_routine { Terminator::jump(dispatch) } else { Terminator::branch(resumes, dispatch, start) };
             self.out.end(choice, start);
             (dispatch, number)
         });
@@ -135,8 +136,12 @@ impl Lowering<'_> {
         let constructs = out.with(B::I32And, flags, CONSTRUCT);
         let new_target = out.load_fixed(LoadKind::I64Load, vm::NEW_TARGET);
         let new_target = out.select(constructs, new_target, undefined);
-        let mut values =
-            vec![(Rep::Pointer(Tag::Object), callee), (Rep::Boxed, this), (Rep::Boxed, new_target), (Rep::Int32, count)];
+        let mut values = vec![
+            (Rep::Pointer(Tag::Object), callee),
+            (Rep::Boxed, this),
+            (Rep::Boxed, new_target),
+            (Rep::Int32, count),
+        ];
         for index in 0..func.formals().len() as u32 {
             let argument = [a0, a1, a2].get(index as usize).copied().unwrap_or_else(|| {
                 let was_passed = out.with(B::I32GtU, count, index);
@@ -210,7 +215,11 @@ impl Lowering<'_> {
     pub(super) fn site(&self, live: &[Value]) -> Site {
         let mut live_slots: Vec<u32> = live.iter().map(|value| self.homes.slot[value]).collect();
         live_slots.sort_unstable();
-        Site { frame_bytes: self.frame_bytes, live_slots, calls: calls_at(self.cx, self.job.id, self.job.func, self.inst) }
+        Site {
+            frame_bytes: self.frame_bytes,
+            live_slots,
+            calls: calls_at(self.cx, self.job.id, self.job.func, self.inst),
+        }
     }
 
     /// Describes the frame for the collector, and gives a callee's `fp`.
@@ -272,7 +281,8 @@ impl Lowering<'_> {
     fn add_entry(&mut self, point: Point, live: &[Value]) -> Block {
         let (block, number) = self.add_reentry();
         let site = point.is_after().then(|| self.site(live));
-        self.entries.insert(point, Entry { number, site, slots: live.iter().map(|value| self.homes.slot[value]).collect() });
+        self.entries
+            .insert(point, Entry { number, site, slots: live.iter().map(|value| self.homes.slot[value]).collect() });
         block
     }
 

@@ -59,12 +59,17 @@ impl Emitter<'_> {
         let address = self.pointer(constructor);
         let mirrored = self.load64(address, object::slot(object::function::PROTOTYPE));
         let is_object = self.has_tag(mirrored, Tag::Object);
-        let prototype = self.usually(is_object, I64, |_| mirrored, |out| {
-            let boxed = out.boxed(constructor);
-            let made = out.kernel("function_prototype", &[boxed]);
-            out.require_type(Rep::Boxed.holding(made, Type::ANY), Type::OBJECT, exit);
-            made
-        });
+        let prototype = self.usually(
+            is_object,
+            I64,
+            |_| mirrored,
+            |out| {
+                let boxed = out.boxed(constructor);
+                let made = out.kernel("function_prototype", &[boxed]);
+                out.require_type(Rep::Boxed.holding(made, Type::ANY), Type::OBJECT, exit);
+                made
+            },
+        );
         Rep::Boxed.holding(prototype, Type::OBJECT)
     }
 

@@ -163,10 +163,15 @@ impl Emitter<'_> {
             Rep::Double => self.op(Op::TruncateLoosely, &[x.value], low::Type::I64),
             Rep::Boxed => {
                 let is_int = self.has_tag(x.value, Tag::Int);
-                self.usually(is_int, low::Type::I64, |out| out.unary(U::I64Extend32S, x.value), |out| {
-                    let double = out.unary(U::F64ReinterpretI64, x.value);
-                    out.op(Op::TruncateLoosely, &[double], low::Type::I64)
-                })
+                self.usually(
+                    is_int,
+                    low::Type::I64,
+                    |out| out.unary(U::I64Extend32S, x.value),
+                    |out| {
+                        let double = out.unary(U::F64ReinterpretI64, x.value);
+                        out.op(Op::TruncateLoosely, &[double], low::Type::I64)
+                    },
+                )
             }
         }
     }
@@ -197,12 +202,17 @@ impl Emitter<'_> {
             return self.double(x);
         }
         let is_double = self.with(B::I64LtU, x.value, Tag::Int.with(0));
-        self.usually(is_double, low::Type::F64, |out| out.unary(U::F64ReinterpretI64, x.value), |out| {
-            let is_int = out.has_tag(x.value, Tag::Int);
-            out.leave_unless(is_int, fail);
-            let int = out.payload(x.value);
-            out.unary(U::F64ConvertI32S, int)
-        })
+        self.usually(
+            is_double,
+            low::Type::F64,
+            |out| out.unary(U::F64ReinterpretI64, x.value),
+            |out| {
+                let is_int = out.has_tag(x.value, Tag::Int);
+                out.leave_unless(is_int, fail);
+                let int = out.payload(x.value);
+                out.unary(U::F64ConvertI32S, int)
+            },
+        )
     }
 
     /// The value as an integer of the type. Leaves for `fail` if it is not one.

@@ -101,7 +101,8 @@ impl Homes {
                 free.remove(slot);
             }
             let params = data.params.iter().map(|&param| (param, None));
-            for (value, index) in params.chain(data.insts.iter().enumerate().map(|(index, &inst)| (inst, Some(index)))) {
+            for (value, index) in params.chain(data.insts.iter().enumerate().map(|(index, &inst)| (inst, Some(index))))
+            {
                 let dying = body[value].args.iter().filter(|used| last_use.get(used) == index.as_ref());
                 free.extend(dying.filter_map(|used| self.slot.get(used)));
                 if homed.contains(&value) {

@@ -52,7 +52,7 @@ impl Lowering<'_> {
             }
             Op::IsType(wanted) => boolean(out.is_type(args[0], wanted)),
             Op::HasKind(first, last) => boolean(out.passes(|out, no| _ = out.require_kind(args[0], first, last, no))),
-            Op::HasShape(shape) => boolean(out.passes(|out, no| out.require_shape(args[0], shape, no))),
+            Op::HasShape(shape) => boolean(out.has_shape(args[0], shape)),
             Op::HasCode(code) => boolean(out.passes(|out, no| out.require_code(args[0], code, no))),
             Op::IsPlainArray => {
                 let (no, join) = (out.new_block(), out.new_join(I32));
@@ -106,7 +106,9 @@ impl Lowering<'_> {
                 let undefined = self.constant(Constant::Undefined);
                 self.call(Target::Unchecked(text), args[0], args[1], undefined, &args[2..])
             }
-            Op::Construct => self.call(Target::Callable, args[0], args[1], Held { ty: Type::FUNCTION, ..args[2] }, &args[3..]),
+            Op::Construct => {
+                self.call(Target::Callable, args[0], args[1], Held { ty: Type::FUNCTION, ..args[2] }, &args[3..])
+            }
             Op::CallKnown(id) => self.call(Target::Known(id), args[0], args[1], args[2], &args[3..]),
             Op::CreateThis(text) => {
                 let text = self.constant(Constant::String(text));
@@ -177,7 +179,12 @@ impl Lowering<'_> {
     fn statement(&mut self, op: Op, args: &[Held]) {
         match op {
             Op::SetNamed(key, strict) => {
-                self.set_named(args[0], key, args[1], Miss::Routine(if strict { "setNamed" } else { "setNamedSloppy" }));
+                self.set_named(
+                    args[0],
+                    key,
+                    args[1],
+                    Miss::Routine(if strict { "setNamed" } else { "setNamedSloppy" }),
+                );
             }
             Op::DefineNamed(key) => self.set_named(args[0], key, args[1], Miss::Routine("defineNamed")),
             Op::SetKeyed(strict) => {

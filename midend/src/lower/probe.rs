@@ -53,7 +53,8 @@ impl Emitter<'_> {
             let found = out.kind_of(address);
             let negated = wanted.may_be(Type::OTHER_OBJECT);
             let mut any = out.i32(0);
-            for (ty, first, last) in [(Type::ARRAY, kind::ARRAY, kind::ARRAY), (Type::FUNCTION, kind::FIRST_CALLABLE, 127)]
+            for (ty, first, last) in
+                [(Type::ARRAY, kind::ARRAY, kind::ARRAY), (Type::FUNCTION, kind::FIRST_CALLABLE, 127)]
             {
                 if objects.may_be(ty) && wanted.may_be(ty) != negated {
                     let inside = out.within(found, first.into(), last.into());
@@ -100,11 +101,23 @@ impl Emitter<'_> {
         if x.ty.is(Type::FUNCTION) { self.pointer(x) } else { self.require_kind(x, kind::FIRST_CALLABLE, 127, fail) }
     }
 
+    fn has_header(&mut self, object: Value, shape: Shape) -> Value {
+        let (found, wanted) = (self.load32(object, 0), self.late(Ref::Header(shape), low::Type::I32));
+        self.binary(B::I32Eq, found, wanted)
+    }
+
     pub fn require_shape(&mut self, x: Held, shape: Shape, fail: Block) {
         let address = self.require_object(x, fail);
-        let (found, wanted) = (self.load32(address, 0), self.late(Ref::Header(shape), low::Type::I32));
-        let same = self.binary(B::I32Eq, found, wanted);
+        let same = self.has_header(address, shape);
         self.leave_unless(same, fail);
+    }
+
+    pub fn has_shape(&mut self, x: Held, shape: Shape) -> Value {
+        if !x.ty.is(Type::OBJECT) {
+            return self.passes(|out, no| out.require_shape(x, shape, no));
+        }
+        let address = self.pointer(x);
+        self.has_header(address, shape)
     }
 
     pub fn require_code(&mut self, x: Held, code: FuncId, fail: Block) {

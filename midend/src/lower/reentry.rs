@@ -24,7 +24,9 @@ const REENTER: u64 = Tag::Exception.with(1);
 pub fn trampoline(cx: &Cx, symbols: &Symbols, id: FuncId) -> Lowered {
     let (func, mut out) = (&cx.program.funcs[id], Emitter::new(symbols));
     let types = match func.kind {
-        FuncKind::Routine => [I32].into_iter().chain(func.params().iter().map(|&p| Rep::of(func.body[p].ty).machine_type())).collect(),
+        FuncKind::Routine => {
+            [I32].into_iter().chain(func.params().iter().map(|&p| Rep::of(func.body[p].ty).machine_type())).collect()
+        }
         _ => vec![I32, I32, I32, I64, I64, I64, I64],
     };
     let mut passed: Vec<Value> = types.into_iter().map(|ty| out.param(ty)).collect();

@@ -5,7 +5,6 @@
 //! for each local that its body assigns. The kernel is valid Wasm, so the operand stack never runs dry.
 
 use super::kernel::{Fallible, Kernel, value_type};
-use super::link::LinkValue;
 use aotc_ir::low::{BinaryOp, Body, Func, FuncId, ImportId, LoadKind, Op, StoreKind, Type, UnaryOp};
 use aotc_ir::{Block, Edge, Terminator, Value};
 use aotc_layout::vm::KERNEL_STACK_POINTER;
@@ -13,7 +12,7 @@ use rustc_hash::FxHashMap;
 use std::ops::Range;
 use wasmparser::{BlockType, Operator};
 
-pub fn lift(kernel: &Kernel, constants: &FxHashMap<String, LinkValue>, id: FuncId) -> Fallible<Func> {
+pub fn lift(kernel: &Kernel, constants: &FxHashMap<String, u32>, id: FuncId) -> Fallible<Func> {
     let code = kernel.body(id).ok_or("it takes the address of an import")?;
     let signature = kernel.signature(id);
     let mut lifter = Lifter {
@@ -73,7 +72,7 @@ struct Frame {
 
 struct Lifter<'a> {
     kernel: &'a Kernel<'a>,
-    constants: &'a FxHashMap<String, LinkValue>,
+    constants: &'a FxHashMap<String, u32>,
     body: Body,
     /// `None` in unreachable code.
     current: Option<Block>,
@@ -306,8 +305,7 @@ impl Lifter<'_> {
             Some(("linux", "syscall")) if signature.params == [Type::I64; 7] => Op::Syscall,
             Some(("link", name)) if signature.params.is_empty() && signature.result == Type::I32 => {
                 match self.constants.get(name) {
-                    Some(&LinkValue::Number(number)) => Op::Const(number.into()),
-                    Some(&LinkValue::Symbol(symbol)) => Op::Symbol(symbol),
+                    Some(&number) => Op::Const(number.into()),
                     // The linker reports this call if it survives folding.
                     None => Op::CallImport(import),
                 }

@@ -18,13 +18,6 @@ const INLINE_PREFIX: &str = "inline_";
 /// The second round inlines what the first one exposed.
 const INLINE_ROUNDS: usize = 2;
 
-/// What an import from the kernel's module `link` returns.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum LinkValue {
-    Number(u32),
-    Symbol(Symbol),
-}
-
 #[derive(Clone, Copy, Debug)]
 pub struct LinkOptions {
     pub entry: FuncId,
@@ -40,7 +33,7 @@ pub struct LinkOptions {
 
 pub struct Linker {
     kernel: Kernel<'static>,
-    constants: FxHashMap<String, LinkValue>,
+    constants: FxHashMap<String, u32>,
     /// The kernel's come first in both, and are `None` until they are reached.
     funcs: PrimaryMap<FuncId, Option<Func>>,
     data: PrimaryMap<DataId, Option<Data>>,
@@ -91,7 +84,7 @@ impl Linker {
     }
 
     /// Defines the import `link.<name>`. Leaving one out is an error only if the program reaches it.
-    pub fn set_constant(&mut self, name: &str, value: LinkValue) {
+    pub fn set_constant(&mut self, name: &str, value: u32) {
         self.constants.insert(name.into(), value);
     }
 

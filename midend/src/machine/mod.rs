@@ -16,4 +16,4 @@ mod simplify;
 mod tests;
 mod thread;
 
-pub use link::{LinkOptions, LinkValue, Linker};
+pub use link::{LinkOptions, Linker};

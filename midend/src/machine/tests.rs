@@ -1,4 +1,4 @@
-use super::{LinkOptions, LinkValue, Linker, evaluate, kernel::Kernel, lift, simplify};
+use super::{LinkOptions, Linker, evaluate, kernel::Kernel, lift, simplify};
 use aotc_ir::low::{BinaryOp, Body, Data, Func, FuncId, LoadKind, Op, StoreKind, Symbol, Type, UnaryOp};
 use aotc_ir::{Block, Edge, Exit, Terminator, Value, text, verify};
 use aotc_layout::vm::START;
@@ -155,7 +155,7 @@ fn folding_keeps_the_value_of_random_expressions() {
 fn every_function_of_the_kernel_lifts() {
     let kernel = Kernel::parse(aotc_runtime::KERNEL).unwrap();
     let linker = Linker::new();
-    let constants = linker.link_names().map(|name| (name.to_owned(), LinkValue::Number(1))).collect();
+    let constants = linker.link_names().map(|name| (name.to_owned(), 1)).collect();
     assert!(!kernel.exports.is_empty());
     for id in (kernel.imports.len()..kernel.func_count()).map(|index| FuncId::from_u32(index as u32)) {
         let func = lift::lift(&kernel, &constants, id).unwrap_or_else(|error| panic!("{}: {error}", kernel.name(id)));

@@ -4,8 +4,8 @@
 //! So a read that is known not to see the hole may use what is proven about the assigned value.
 
 use crate::context::Cx;
-use aotc_ir::high::{Body, Constant, FuncId, Op, Slot, Type};
 use aotc_ir::Value;
+use aotc_ir::high::{Body, Constant, FuncId, Op, Slot, Type};
 use rustc_hash::FxHashMap;
 
 #[derive(Clone, Copy, PartialEq)]

@@ -54,9 +54,12 @@ pub fn run(func: &mut Func, cx: &Cx) {
 /// What an instruction does to the allocation that is its first operand, if that is known.
 fn access(body: &Body, cell: Value, inst: Value) -> Option<Access> {
     let (made, node) = (&body[cell], &body[inst]);
-    let index = || crate::predict::literal(body, node.args[1]).filter(|n| n.fract() == 0.0 && *n >= 0.0).map(|n| n as usize);
+    let index =
+        || crate::predict::literal(body, node.args[1]).filter(|n| n.fract() == 0.0 && *n >= 0.0).map(|n| n as usize);
     match (made.op, node.op) {
-        (Op::NewObject(_), Op::LoadField(_, slot) | Op::LoadHidden(slot, _)) => Some(Access::Read(FIRST_SLOT + usize::from(slot))),
+        (Op::NewObject(_), Op::LoadField(_, slot) | Op::LoadHidden(slot, _)) => {
+            Some(Access::Read(FIRST_SLOT + usize::from(slot)))
+        }
         (Op::NewObject(_), Op::StoreField(_, slot) | Op::AddField(_, slot, _) | Op::StoreHidden(slot)) => {
             Some(Access::Write(FIRST_SLOT + usize::from(slot)))
         }
@@ -66,11 +69,12 @@ fn access(body: &Body, cell: Value, inst: Value) -> Option<Access> {
         (Op::NewEnvironment(_), Op::StoreSlot(slot)) => Some(Access::Write(slot.index as usize)),
         (Op::NewArray, Op::IsPlainArray) => Some(Access::Constant(Constant::Bool(true))),
         (Op::NewArray, Op::ArrayLength) => Some(Access::Constant(Constant::number(made.args.len() as f64))),
-        (Op::NewArray, Op::DenseElement) => {
-            index().map(|index| if index < made.args.len() { Access::Read(index) } else { Access::Constant(Constant::Hole) })
-        }
+        (Op::NewArray, Op::DenseElement) => index()
+            .map(|index| if index < made.args.len() { Access::Read(index) } else { Access::Constant(Constant::Hole) }),
         (Op::NewArray, Op::TryGetKeyed) => {
-            let is_present = |&index: &usize| made.args.get(index).is_some_and(|&element| body[element].op != Op::Const(Constant::Hole));
+            let is_present = |&index: &usize| {
+                made.args.get(index).is_some_and(|&element| body[element].op != Op::Const(Constant::Hole))
+            };
             index().filter(is_present).map(Access::Read)
         }
         _ => None,
@@ -85,7 +89,9 @@ fn candidates(body: &Body, cfg: &Cfg) -> ValueSet {
         _ => false,
     };
     let mut found: ValueSet = insts().filter(is_allocation).collect();
-    for inst in insts().filter(|&inst| !describes_exit(body[inst].op) && !matches!(body[inst].op, Op::Assume(_) if is_alias(body[inst].op))) {
+    for inst in insts().filter(|&inst| {
+        !describes_exit(body[inst].op) && !matches!(body[inst].op, Op::Assume(_) if is_alias(body[inst].op))
+    }) {
         for (index, &arg) in body[inst].args.iter().enumerate() {
             let cell = root(body, arg);
             if found.contains(&cell) && (index > 0 || access(body, cell, inst).is_none()) {
@@ -111,7 +117,9 @@ impl Replacer<'_> {
         // Uses name the allocation itself from here on, so that its liveness is that of all its names.
         let roots: Vec<Value> = self.body.nodes.keys().map(|value| root(self.body, value)).collect();
         let candidates = &self.candidates;
-        self.body.map_uses(|value| Some(roots[value.as_u32() as usize]).filter(|cell| candidates.contains(cell)).unwrap_or(value));
+        self.body.map_uses(|value| {
+            Some(roots[value.as_u32() as usize]).filter(|cell| candidates.contains(cell)).unwrap_or(value)
+        });
         let liveness = Liveness::new(self.body, cfg, |value| candidates.contains(&value));
         // Every part passes through every join as a parameter. Cleaning up removes those that never differ.
         let mut leaving = SecondaryMap::<Block, Contents>::new();
@@ -153,7 +161,9 @@ impl Replacer<'_> {
     fn initial_parts(&mut self, cell: Value, kept: &mut Vec<Value>) -> Vec<Value> {
         let args = self.body[cell].args.to_vec();
         let (mut parts, filler) = match self.body[cell].op {
-            Op::NewObject(shape) => ([vec![self.add(Op::Header(shape), &[], kept)], args].concat(), Constant::Undefined),
+            Op::NewObject(shape) => {
+                ([vec![self.add(Op::Header(shape), &[], kept)], args].concat(), Constant::Undefined)
+            }
             Op::NewClosure(code) => {
                 let header = self.add(Op::Header(self.cx.program.funcs[code].closure_shape()), &[], kept);
                 (vec![header, args[1], self.add(Op::Code(code), &[], kept), args[0]], Constant::Hole)

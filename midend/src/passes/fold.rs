@@ -78,7 +78,9 @@ impl Folder<'_> {
                     (node.op, node.args, node.ty) = (Op::Const(constant), Args::new(), self.cx.type_of(constant));
                 }
                 Some(Rewrite::Instruction(op, args)) => (node.op, node.args) = (op, args),
-                Some(Rewrite::Exit) => (node.op, node.args) = (Op::SideExit, node.args.last().copied().into_iter().collect()),
+                Some(Rewrite::Exit) => {
+                    (node.op, node.args) = (Op::SideExit, node.args.last().copied().into_iter().collect())
+                }
             }
             self.kept.push(inst);
             if self.never_finishes(inst) {
@@ -128,7 +130,11 @@ impl Folder<'_> {
     fn fold_terminator(&mut self) -> bool {
         let data = &self.body[self.block];
         let taken = match (data.term.exit, data.term.operand.map(|test| &self.body[test])) {
-            (Exit::Catch, _) if !data.insts.last().is_some_and(|&last| self.cx.program.effects(self.body, last).throws) => 0,
+            (Exit::Catch, _)
+                if !data.insts.last().is_some_and(|&last| self.cx.program.effects(self.body, last).throws) =>
+            {
+                0
+            }
             (Exit::Branch, Some(test)) => match test.op {
                 Op::Const(Constant::Bool(truth)) => usize::from(!truth),
                 Op::Not => {
@@ -194,7 +200,9 @@ impl Folder<'_> {
         match self.kinds_of(value) {
             Some((low, high)) if first <= low && high <= last => Some(true),
             Some((low, high)) if high < first || last < low => Some(false),
-            _ => self.has_type(value, (first..=last).map(Type::of_kind).fold(Type::NONE, Type::join)).filter(|&has| !has),
+            _ => {
+                self.has_type(value, (first..=last).map(Type::of_kind).fold(Type::NONE, Type::join)).filter(|&has| !has)
+            }
         }
     }
 
@@ -205,7 +213,8 @@ impl Folder<'_> {
     fn rewrite(&mut self, inst: Value) -> Option<Rewrite> {
         let (op, args, result) = (self.body[inst].op, self.body[inst].args.clone(), self.body[inst].ty);
         let truth = |known: Option<bool>| known.map(|truth| Rewrite::Constant(Constant::Bool(truth)));
-        let check = |known: Option<bool>| known.map(|passes| if passes { Rewrite::Value(args[0]) } else { Rewrite::Exit });
+        let check =
+            |known: Option<bool>| known.map(|passes| if passes { Rewrite::Value(args[0]) } else { Rewrite::Exit });
         let becomes = |op, args: &[Value]| Some(Rewrite::Instruction(op, args.into()));
         if !matches!(op, Op::Const(_)) && !self.cx.program.effects(self.body, inst).is_needed() {
             let only_value = match result.range() {
@@ -240,12 +249,16 @@ impl Folder<'_> {
             Op::HasCode(code) => truth(self.has_code(x, code)),
             Op::CheckCode(code) => check(self.has_code(x, code)),
             Op::IsPlainArray => truth(self.has_type(x, Type::ARRAY).filter(|&has| !has)),
-            Op::KindOf => self.kinds_of(x).filter(|k| k.0 == k.1).map(|k| Rewrite::Constant(Constant::number(k.0.into()))),
+            Op::KindOf => {
+                self.kinds_of(x).filter(|k| k.0 == k.1).map(|k| Rewrite::Constant(Constant::number(k.0.into())))
+            }
             Op::Truthy if self.ty(x) == Type::BOOL => Some(Rewrite::Value(x)),
             Op::Truthy => truth(self.truthiness(x)),
             Op::Not if self.body[x].op == Op::Not => Some(Rewrite::Value(self.body[x].args[0])),
             Op::Not | Op::Likely => truth(self.truthiness(x).map(|truth| truth ^ (op == Op::Not))),
-            Op::Guard(expected) if self.body[x].op == Op::Not => becomes(Op::Guard(!expected), &[self.body[x].args[0], args[1]]),
+            Op::Guard(expected) if self.body[x].op == Op::Not => {
+                becomes(Op::Guard(!expected), &[self.body[x].args[0], args[1]])
+            }
             Op::Guard(expected) => Some(if self.truthiness(x)? == expected { Rewrite::Remove } else { Rewrite::Exit }),
             Op::Compare(op) => self.compare(op, x, args[1]),
             Op::Arith(op) => self.arith(op, x, args[1]),
@@ -268,7 +281,9 @@ impl Folder<'_> {
                 _ => None,
             },
             Op::GetKeyed => becomes(Op::GetNamed(self.cx.key_of(self.constant(args[1])?)?), &[x]),
-            Op::SetKeyed(strict) => becomes(Op::SetNamed(self.cx.key_of(self.constant(args[1])?)?, strict), &[x, args[2]]),
+            Op::SetKeyed(strict) => {
+                becomes(Op::SetNamed(self.cx.key_of(self.constant(args[1])?)?, strict), &[x, args[2]])
+            }
             Op::StringLength => match self.constant(x)? {
                 Constant::String(text) => {
                     Some(Rewrite::Constant(Constant::number(self.cx.program.strings.units(text).len() as f64)))
@@ -348,7 +363,9 @@ impl Folder<'_> {
 
     /// Whether an index is known to lie from zero to below a length.
     fn is_below(&self, index: Value, length: Value) -> bool {
-        let (Some((min, max)), Some((least, _))) = (self.ty(index).range(), self.ty(length).range()) else { return false };
+        let (Some((min, max)), Some((least, _))) = (self.ty(index).range(), self.ty(length).range()) else {
+            return false;
+        };
         let says_below = |r: infer::Relation| {
             r.other == length && matches!((r.op, r.holds), (CompareOp::Less, true) | (CompareOp::GreaterOrEqual, false))
         };
@@ -360,7 +377,9 @@ impl Folder<'_> {
         let is_equality = matches!(op, CompareOp::StrictEqual | CompareOp::LooseEqual);
         if let (Some(a), Some(b)) = (left.range(), right.range()) {
             let ordered = |low: (i64, i64), high: (i64, i64), strictly: bool| {
-                (low.1 + i64::from(strictly) <= high.0).then_some(true).or((low.0 + i64::from(strictly) > high.1).then_some(false))
+                (low.1 + i64::from(strictly) <= high.0)
+                    .then_some(true)
+                    .or((low.0 + i64::from(strictly) > high.1).then_some(false))
             };
             let known = match op {
                 CompareOp::Less | CompareOp::LessOrEqual => ordered(a, b, op == CompareOp::Less),
@@ -374,7 +393,8 @@ impl Folder<'_> {
             return None;
         }
         if op == CompareOp::LooseEqual {
-            let is_same_type = [Type::NUMBER, Type::STRING, Type::BOOL, Type::OBJECT].iter().any(|&ty| (left | right).is(ty));
+            let is_same_type =
+                [Type::NUMBER, Type::STRING, Type::BOOL, Type::OBJECT].iter().any(|&ty| (left | right).is(ty));
             return is_same_type.then(|| Rewrite::Instruction(Op::Compare(CompareOp::StrictEqual), smallvec![x, y]));
         }
         let known = match (self.constant(x), self.constant(y)) {
@@ -402,8 +422,12 @@ impl Folder<'_> {
             {
                 Some(Rewrite::Value(x))
             }
-            (ArithOp::ShiftRightUnsigned, [_, Some(0.0)]) if self.body[x].ty.is(Type::UINT32) => Some(Rewrite::Value(x)),
-            _ if [x, y].iter().any(|&v| self.ty(v) == Type::BOOL) && (self.ty(x) | self.ty(y)).is(Type::BOOL | Type::NUMBER) => {
+            (ArithOp::ShiftRightUnsigned, [_, Some(0.0)]) if self.body[x].ty.is(Type::UINT32) => {
+                Some(Rewrite::Value(x))
+            }
+            _ if [x, y].iter().any(|&v| self.ty(v) == Type::BOOL)
+                && (self.ty(x) | self.ty(y)).is(Type::BOOL | Type::NUMBER) =>
+            {
                 let numbers = [x, y].map(|value| self.add(Op::Unary(UnaryOp::ToNumber), &[value], Type::NUMBER));
                 Some(Rewrite::Instruction(Op::Arith(op), numbers[..].into()))
             }

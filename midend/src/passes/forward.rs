@@ -49,13 +49,15 @@ pub fn run(func: &mut Func, cx: &Cx) {
     for data in body.blocks.values() {
         for node in data.insts.iter().map(|&inst| &body[inst]) {
             let rules_out_hole = matches!(node.op, Op::Assume(ty) | Op::CheckType(ty) if !ty.may_be(Type::HOLE));
-            if !rules_out_hole && matches!(node.op, Op::IsType(_) | Op::Initialized(_) | Op::Assume(_) | Op::Compare(_)) {
+            if !rules_out_hole && matches!(node.op, Op::IsType(_) | Op::Initialized(_) | Op::Assume(_) | Op::Compare(_))
+            {
                 tested_for_hole.extend(node.args.iter().copied());
             }
         }
         tested_for_hole.extend(data.term.uses());
     }
-    let mut forwarder = Forwarder { cx, cfg: &cfg, pure: FxHashMap::default(), tested_for_hole, aliases: Aliases::default() };
+    let mut forwarder =
+        Forwarder { cx, cfg: &cfg, pure: FxHashMap::default(), tested_for_hole, aliases: Aliases::default() };
     flow::walk(body, &cfg, &mut forwarder);
     forwarder.aliases.apply(body);
 }
@@ -140,15 +142,22 @@ impl Flow for Forwarder<'_> {
             return kept.push(inst);
         }
         // An operator's result has the type that its own operands give it, so those are compared as they are.
-        let is_operator = matches!(node.op, Op::Assume(_) | Op::Compare(_) | Op::Truthy | Op::IsType(_) | Op::ConstructResult);
+        let is_operator =
+            matches!(node.op, Op::Assume(_) | Op::Compare(_) | Op::Truthy | Op::IsType(_) | Op::ConstructResult);
         let operands = &node.args[..node.args.len() - usize::from(effects.exits)];
-        let expression = Expression(node.op, operands.iter().map(|&arg| if is_operator { arg } else { root(body, arg) }).collect());
+        let expression =
+            Expression(node.op, operands.iter().map(|&arg| if is_operator { arg } else { root(body, arg) }).collect());
         let is_constant_slot = matches!(node.op, Op::LoadSlot(slot)
             if self.cx.program.scopes[slot.scope].slots[slot.index as usize].is_constant && !self.tested_for_hole.contains(inst));
-        let mut earlier = facts.iter().rev().find(|fact| !effects.reads.is_empty() && fact.expression == expression).map(|fact| fact.value);
+        let mut earlier = facts
+            .iter()
+            .rev()
+            .find(|fact| !effects.reads.is_empty() && fact.expression == expression)
+            .map(|fact| fact.value);
         if effects.reads.is_empty() || (is_constant_slot && earlier.is_none()) {
             let seen = self.pure.entry(expression).or_default();
-            earlier = seen.iter().rev().take(8).find(|&&(above, _)| self.cfg.dominates(above, block)).map(|found| found.1);
+            earlier =
+                seen.iter().rev().take(8).find(|&&(above, _)| self.cfg.dominates(above, block)).map(|found| found.1);
             seen.extend(earlier.is_none().then_some((block, inst)));
         } else if earlier.is_none() {
             push(facts, Fact { expression, reads: effects.reads, value: inst });

@@ -47,7 +47,8 @@ impl FixedGlobals {
             return FixedGlobals::default();
         }
         let is_namespace = |&cell: &CellId| object(program, cell).is_some_and(|object| object.kind == kind::ORDINARY);
-        let cells = fixed.values.values().filter_map(|&value| if let Constant::Cell(cell) = value { Some(cell) } else { None });
+        let cells =
+            fixed.values.values().filter_map(|&value| if let Constant::Cell(cell) = value { Some(cell) } else { None });
         fixed.namespaces = cells.filter(is_namespace).collect();
         for func in program.funcs.values().filter(|func| !func.is_builtin) {
             fixed.drop_escaping_namespaces(program, func);

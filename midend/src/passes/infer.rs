@@ -76,7 +76,11 @@ pub fn run(func: &mut Func, cx: &Cx) {
                     Op::State(..) => continue,
                     _ => body[inst].args.iter().map(|&arg| relations.type_at(body, &cfg, arg, block)).collect(),
                 };
-                body[inst].ty = if args.iter().take(operands(body[inst].op)).any(|ty| ty.is_none()) { Type::NONE } else { result(cx, body[inst].op, &args) };
+                body[inst].ty = if args.iter().take(operands(body[inst].op)).any(|ty| ty.is_none()) {
+                    Type::NONE
+                } else {
+                    result(cx, body[inst].op, &args)
+                };
             }
             for (index, edge) in body.blocks[block].term.edges.iter().enumerate() {
                 let is_back_edge = cfg.rank(edge.to) <= cfg.rank(block);
@@ -155,7 +159,9 @@ pub fn result(cx: &Cx, op: Op, args: &[Type]) -> Type {
         Op::CheckBounds => args[0].meet(Type::int(0, args[1].meet(Type::INT32).range().map_or(0, |r| r.1.max(1) - 1))),
 
         Op::Compare(_) | Op::Truthy | Op::Not | Op::IsType(_) | Op::InstanceOf | Op::HasKind(..) => Type::BOOL,
-        Op::IsPlainArray | Op::IsPristine | Op::IsIntact(_) | Op::Likely | Op::HasShape(_) | Op::HasCode(_) => Type::BOOL,
+        Op::IsPlainArray | Op::IsPristine | Op::IsIntact(_) | Op::Likely | Op::HasShape(_) | Op::HasCode(_) => {
+            Type::BOOL
+        }
 
         Op::NewObject(shape) => Type::of_kind(shape.kind),
         Op::CheckShape(shape) => Type::of_kind(shape.kind),
@@ -187,7 +193,9 @@ pub fn result(cx: &Cx, op: Op, args: &[Type]) -> Type {
         // The built-ins' lists hold cells and holes too.
         Op::DenseElement | Op::GetKeyed | Op::TryGetKeyed => Type::ANY,
         Op::Call(_) | Op::Resume => Type::VALUE | Type::HOLE,
-        Op::GetNamed(_) | Op::GetGlobal(..) | Op::TryGet(_) | Op::LoadField(..) | Op::Construct | Op::Apply(_) => Type::VALUE,
+        Op::GetNamed(_) | Op::GetGlobal(..) | Op::TryGet(_) | Op::LoadField(..) | Op::Construct | Op::Apply(_) => {
+            Type::VALUE
+        }
         Op::Caught | Op::Suspend => Type::VALUE,
         Op::Code(_) => Type::DOUBLE,
         Op::VirtualObject(_) | Op::VirtualArray(_) | Op::VirtualEnvironment(_) | Op::Param => Type::ANY,

@@ -19,7 +19,8 @@ pub fn run(func: &mut Func, cx: &Cx) {
     let body = &mut func.body;
     let cfg = Cfg::new(body);
     let outer: FxHashSet<_> = cfg.loops.values().filter_map(|cycle| cycle.parent).collect();
-    let mut innermost: Vec<&Loop> = cfg.loops.iter().filter(|(id, _)| !outer.contains(id)).map(|(_, cycle)| cycle).collect();
+    let mut innermost: Vec<&Loop> =
+        cfg.loops.iter().filter(|(id, _)| !outer.contains(id)).map(|(_, cycle)| cycle).collect();
     innermost.sort_by_key(|cycle| std::cmp::Reverse(cycle.depth));
     let mut growth = 0;
     for cycle in innermost {
@@ -45,7 +46,8 @@ fn worth(body: &Body, cx: &Cx, cycle: &Loop) -> Option<usize> {
             if effects.collects && body[inst].op != Op::Poll && !body[block].cold {
                 return None;
             }
-            gains |= (effects.exits || !effects.reads.is_empty()) && body[inst].args.iter().all(|&arg| is_invariant(arg));
+            gains |=
+                (effects.exits || !effects.reads.is_empty()) && body[inst].args.iter().all(|&arg| is_invariant(arg));
             size += 1;
         }
     }
@@ -83,7 +85,8 @@ fn close(body: &mut Body, blocks: &FxHashSet<Block>, inside: &ValueSet) {
     let liveness = Liveness::new(body, &cfg, |value| inside.contains(&value));
     for &block in &cfg.order {
         let passed = if blocks.contains(&block) { &[][..] } else { liveness.live_in(block) };
-        let names: FxHashMap<Value, Value> = passed.iter().map(|&value| (value, body.add_param(block, body[value].ty))).collect();
+        let names: FxHashMap<Value, Value> =
+            passed.iter().map(|&value| (value, body.add_param(block, body[value].ty))).collect();
         let data = &mut body.blocks[block];
         for edge in data.term.edges.iter_mut().filter(|edge| !blocks.contains(&edge.to)) {
             edge.args.extend(liveness.live_in(edge.to).iter().copied());
@@ -97,10 +100,12 @@ fn close(body: &mut Body, blocks: &FxHashSet<Block>, inside: &ValueSet) {
 fn peel(body: &mut Body, cycle: &Loop) {
     let (inside, blocks) = (defined_in(body, cycle), cycle.blocks.iter().copied().collect::<FxHashSet<Block>>());
     close(body, &blocks, &inside);
-    let values: FxHashMap<Value, Value> = inside.iter().map(|&value| (value, body.nodes.push(body[value].clone()))).collect();
+    let values: FxHashMap<Value, Value> =
+        inside.iter().map(|&value| (value, body.nodes.push(body[value].clone()))).collect();
     let rename = |used: &mut Value| *used = values.get(used).copied().unwrap_or(*used);
     let first_copy = body.blocks.len();
-    let copies: FxHashMap<Block, Block> = cycle.blocks.iter().map(|&block| (block, body.blocks.push(BlockData::default()))).collect();
+    let copies: FxHashMap<Block, Block> =
+        cycle.blocks.iter().map(|&block| (block, body.blocks.push(BlockData::default()))).collect();
     for &block in &cycle.blocks {
         let mut copy = body[block].clone();
         copy.params.iter_mut().chain(&mut copy.insts).chain(copy.term.uses_mut()).for_each(rename);
@@ -112,6 +117,10 @@ fn peel(body: &mut Body, cycle: &Loop) {
         body[copies[&block]] = copy;
     }
     for (_, data) in body.blocks.iter_mut().take(first_copy).filter(|(block, _)| !blocks.contains(block)) {
-        data.term.edges.iter_mut().filter(|edge| edge.to == cycle.header).for_each(|edge| edge.to = copies[&cycle.header]);
+        data.term
+            .edges
+            .iter_mut()
+            .filter(|edge| edge.to == cycle.header)
+            .for_each(|edge| edge.to = copies[&cycle.header]);
     }
 }

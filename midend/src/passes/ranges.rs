@@ -41,10 +41,19 @@ fn all_ones(n: i64) -> i64 {
 
 fn bitwise(op: ArithOp, x: Type, y: Type) -> Type {
     let (a, b) = (truncated(x, Type::INT32), truncated(y, Type::INT32));
-    let shift = if b.0 == b.1 { (b.0 & 31, b.0 & 31) } else if b.0 >= 0 && b.1 < 32 { b } else { (0, 31) };
-    let shifted = |(min, max): Range| Type::int((min >> shift.0).min(min >> shift.1), (max >> shift.0).max(max >> shift.1));
+    let shift = if b.0 == b.1 {
+        (b.0 & 31, b.0 & 31)
+    } else if b.0 >= 0 && b.1 < 32 {
+        b
+    } else {
+        (0, 31)
+    };
+    let shifted =
+        |(min, max): Range| Type::int((min >> shift.0).min(min >> shift.1), (max >> shift.0).max(max >> shift.1));
     match op {
-        ArithOp::BitAnd => [a, b].iter().filter(|r| r.0 >= 0).map(|r| r.1).min().map_or(Type::INT32, |max| Type::int(0, max)),
+        ArithOp::BitAnd => {
+            [a, b].iter().filter(|r| r.0 >= 0).map(|r| r.1).min().map_or(Type::INT32, |max| Type::int(0, max))
+        }
         ArithOp::BitOr if b == (0, 0) => Type::int(a.0, a.1),
         ArithOp::BitOr | ArithOp::BitXor if a.0 >= 0 && b.0 >= 0 => Type::int(0, all_ones(a.1.max(b.1))),
         ArithOp::ShiftLeft if a.0 >= 0 && a.1 << shift.1 <= i32::MAX.into() => Type::int(0, a.1 << shift.1),

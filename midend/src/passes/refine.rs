@@ -58,7 +58,8 @@ pub fn run(func: &mut Func, _: &Cx) {
         let test = test.filter(|&(tested, _)| !matches!(body[tested].op, Op::Const(_)));
         let assumed = test.map(|(tested, ty)| {
             let root = original[tested].expand().unwrap_or(tested);
-            let assumed = body.add_node(Op::Assume(ty), &[current[root].expand().unwrap_or(root)], ty, Default::default());
+            let assumed =
+                body.add_node(Op::Assume(ty), &[current[root].expand().unwrap_or(root)], ty, Default::default());
             original[assumed] = root.into();
             steps.push(Step::Restore(root, std::mem::replace(&mut current[root], assumed.into())));
             assumed

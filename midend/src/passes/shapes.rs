@@ -70,7 +70,9 @@ fn learn(facts: &mut Vec<Fact>, object: Value, shape: Shape, is_as_made: bool) {
 impl Tracker<'_> {
     /// The inline slot that all the shapes have for the key.
     fn slot(&self, shapes: &[Shape], key: Key) -> Option<u8> {
-        let slot_in = |shape: &Shape| self.cx.program.layouts.find(shape.layout, key).filter(|found| found.0 < shape.capacity.into());
+        let slot_in = |shape: &Shape| {
+            self.cx.program.layouts.find(shape.layout, key).filter(|found| found.0 < shape.capacity.into())
+        };
         let first = slot_in(shapes.first()?)?;
         shapes.iter().all(|shape| slot_in(shape) == Some(first)).then_some(first.0 as u8)
     }
@@ -99,7 +101,9 @@ impl Tracker<'_> {
                 (Op::Const(Constant::Bool(shapes == [shape])), SmallVec::new())
             }
             (Op::PrototypeOf, Some(prototype)) => (Op::Assume(Type::ANY), smallvec![prototype]),
-            (Op::CheckMethod(key, code), Some(prototype)) if lacks(key) => (Op::CheckInherited(key, code), smallvec![prototype, state]),
+            (Op::CheckMethod(key, code), Some(prototype)) if lacks(key) => {
+                (Op::CheckInherited(key, code), smallvec![prototype, state])
+            }
             (Op::TryGet(key) | Op::TrySet(key) | Op::TryDefine(key), _) if let Some(slot) = self.slot(shapes, key) => {
                 let object = add(Op::Assume(ty), &args[..1], ty);
                 match op {
@@ -109,10 +113,14 @@ impl Tracker<'_> {
                     _ => return,
                 }
             }
-            (Op::TrySet(key) | Op::TryDefine(key), Some(prototype)) if let Some((slot, shape)) = self.addition(fact, key) => {
+            (Op::TrySet(key) | Op::TryDefine(key), Some(prototype))
+                if let Some((slot, shape)) = self.addition(fact, key) =>
+            {
                 match (op, key) {
                     (Op::TryDefine(_), _) => {}
-                    (_, Key::String(_)) => _ = add(Op::CheckAddable(self.fullest(shape)), &[prototype, state], Type::NONE),
+                    (_, Key::String(_)) => {
+                        _ = add(Op::CheckAddable(self.fullest(shape)), &[prototype, state], Type::NONE)
+                    }
                     // Assigning a private name that is missing throws.
                     (_, Key::Symbol(_)) => return,
                 }
@@ -149,9 +157,14 @@ impl Flow for Tracker<'_> {
             return;
         }
         let receiver = node.args.first().map(|&first| root(body, first));
-        let is_on_private = matches!(node.op, Op::AddField(..) | Op::TrySet(_) | Op::TryDefine(_)) && receiver.is_some_and(|object| self.private.contains(object));
+        let is_on_private = matches!(node.op, Op::AddField(..) | Op::TrySet(_) | Op::TryDefine(_))
+            && receiver.is_some_and(|object| self.private.contains(object));
         facts.retain(|fact| match node.op {
-            _ if Some(fact.object) == receiver && !matches!(node.op, Op::TrySet(key) if self.slot(&fact.shapes, key).is_some()) => false,
+            _ if Some(fact.object) == receiver
+                && !matches!(node.op, Op::TrySet(key) if self.slot(&fact.shapes, key).is_some()) =>
+            {
+                false
+            }
             _ if is_on_private || self.private.contains(fact.object) => true,
             Op::AddField(.., shape) => {
                 let old = self.cx.program.layouts.last(shape.layout).map(|last| last.0);
@@ -184,7 +197,9 @@ impl Flow for Tracker<'_> {
         match (body[inst].op, object) {
             (Op::NewObject(shape), _) => learn(facts, inst, shape, true),
             (Op::CheckShape(shape), Some(object)) => learn(facts, object, shape, false),
-            (Op::AddField(.., shape), Some(object)) => learn(facts, object, shape, before.is_some_and(|fact| fact.is_as_made)),
+            (Op::AddField(.., shape), Some(object)) => {
+                learn(facts, object, shape, before.is_some_and(|fact| fact.is_as_made))
+            }
             _ => {}
         }
     }

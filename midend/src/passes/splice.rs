@@ -3,8 +3,8 @@
 use crate::context::Cx;
 use aotc_ir::high::{Body, Func, FuncId, Op, Type};
 use aotc_ir::{Block, BlockData, Edge, Exit, Terminator, Value};
-use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::SecondaryMap;
+use cranelift_entity::packed_option::PackedOption;
 
 /// Where a copied body goes when it returns or throws.
 pub struct Continuation {
@@ -50,7 +50,9 @@ pub fn copy(cx: &Cx, into: &mut Body, callee: &Body, args: &[Value], next: &Cont
             map[inst] = copied.into();
             values.push((inst, copied));
             let has_own_handler = data.term.exit == Exit::Catch && index + 1 == data.insts.len();
-            if let Some(handler) = next.handler.as_ref().filter(|_| !has_own_handler && cx.program.effects(callee, inst).throws) {
+            if let Some(handler) =
+                next.handler.as_ref().filter(|_| !has_own_handler && cx.program.effects(callee, inst).throws)
+            {
                 let rest = into.blocks.push(BlockData { cold: into[new].cold, ..Default::default() });
                 into[std::mem::replace(&mut new, rest)].term = Terminator::catch(rest, handler.clone());
                 pieces.push((block, rest));
@@ -61,7 +63,8 @@ pub fn copy(cx: &Cx, into: &mut Body, callee: &Body, args: &[Value], next: &Cont
         term.edges.iter_mut().for_each(|edge| edge.to = blocks[edge.to].unwrap());
         if term.exit == Exit::Return {
             let undefined = Op::Const(aotc_ir::high::Constant::Undefined);
-            let result = term.operand.unwrap_or_else(|| into.append(new, undefined, &[], Type::UNDEFINED, Default::default()));
+            let result =
+                term.operand.unwrap_or_else(|| into.append(new, undefined, &[], Type::UNDEFINED, Default::default()));
             term = Terminator::jump(Edge::new(next.returned, &[result]));
         }
         into[new].term = term;
@@ -117,19 +120,28 @@ pub fn run(func: &mut Func, cx: &Cx) {
 }
 
 /// Ends `block` by running a copy of the callee, with the types that it declares trusted as a call would.
-pub fn call_in_place(cx: &Cx, body: &mut Body, block: Block, callee: &Func, args: &[Value], next: &Continuation) -> Copy {
+pub fn call_in_place(
+    cx: &Cx,
+    body: &mut Body,
+    block: Block,
+    callee: &Func,
+    args: &[Value],
+    next: &Continuation,
+) -> Copy {
     let mut assume = |block: Block, value: Value, ty: Type| match ty {
         Type::VALUE | Type::ANY => value,
         _ => body.append(block, Op::Assume(ty), &[value], ty, Default::default()),
     };
-    let args: Vec<Value> = args.iter().zip(callee.params()).map(|(&arg, &p)| assume(block, arg, callee.body[p].ty)).collect();
+    let args: Vec<Value> =
+        args.iter().zip(callee.params()).map(|(&arg, &p)| assume(block, arg, callee.body[p].ty)).collect();
     let returned = body.blocks.push(BlockData { cold: next.is_cold, ..Default::default() });
     let mut result = body.add_param(returned, Type::ANY);
     if callee.result != Type::VALUE {
         result = body.append(returned, Op::Assume(callee.result), &[result], callee.result, Default::default());
     }
     body[returned].term = Terminator::jump(Edge::new(next.returned, &[result]));
-    let copied = copy(cx, body, &callee.body, &args, &Continuation { returned, handler: next.handler.clone(), ..*next });
+    let copied =
+        copy(cx, body, &callee.body, &args, &Continuation { returned, handler: next.handler.clone(), ..*next });
     body[block].term = Terminator::jump(copied.entry);
     copied
 }

@@ -33,7 +33,8 @@ fn ring_operator(body: &Body, value: Value) -> Option<ArithOp> {
 fn unsigned_operand(body: &Body, value: Value) -> Option<Value> {
     let node = &body[value];
     let is_by_zero = || crate::predict::literal(body, node.args[1]) == Some(0.0);
-    (node.op == Op::Arith(ArithOp::ShiftRightUnsigned) && is_by_zero() && body[node.args[0]].ty.is(Type::INT)).then(|| node.args[0])
+    (node.op == Op::Arith(ArithOp::ShiftRightUnsigned) && is_by_zero() && body[node.args[0]].ty.is(Type::INT))
+        .then(|| node.args[0])
 }
 
 /// Whether the instruction sees only the low 32 bits of this operand.
@@ -41,7 +42,9 @@ fn truncates(body: &Body, inst: Value, operand: usize) -> bool {
     match body[inst].op {
         Op::Arith(op) => ranges::is_bitwise(op) && body[inst].args.iter().all(|&arg| body[arg].ty.is(Type::NUMBER)),
         Op::Wrapping(_) | Op::Math(MathOp::Imul | MathOp::Clz32) => true,
-        Op::StoreTyped(element) => operand == 2 && element != Element::Uint8Clamped && element.value_type() != Type::DOUBLE,
+        Op::StoreTyped(element) => {
+            operand == 2 && element != Element::Uint8Clamped && element.value_type() != Type::DOUBLE
+        }
         _ => false,
     }
 }
@@ -54,7 +57,8 @@ pub fn run(func: &mut Func, _: &Cx) {
     let (mut raw, mut seen_whole) = (EntitySet::new(), Vec::new());
     for &block in &cfg.order {
         for (index, &param) in body[block].params.iter().enumerate() {
-            sources[param] = incoming[block].iter().map(|&(from, edge)| body[from].term.edges[edge as usize].args[index]).collect();
+            sources[param] =
+                incoming[block].iter().map(|&(from, edge)| body[from].term.edges[edge as usize].args[index]).collect();
             if block != Block::ENTRY && body[param].ty.range().is_some() {
                 raw.insert(param);
             } else {
@@ -68,7 +72,8 @@ pub fn run(func: &mut Func, _: &Cx) {
                 sources[inst] = args.collect();
             } else {
                 raw.extend(unsigned_operand(body, inst).map(|_| inst));
-                seen_whole.extend(args.enumerate().filter(|&(index, _)| !truncates(body, inst, index)).map(|(_, arg)| arg));
+                seen_whole
+                    .extend(args.enumerate().filter(|&(index, _)| !truncates(body, inst, index)).map(|(_, arg)| arg));
             }
         }
         seen_whole.extend(body[block].term.operand);
@@ -83,7 +88,8 @@ pub fn run(func: &mut Func, _: &Cx) {
 
 fn rewrite(body: &mut Body, cfg: &Cfg, raw: &EntitySet<Value>) {
     let mut aliases = Aliases::default();
-    let operators: Vec<_> = raw.iter().map(|value| (value, ring_operator(body, value), unsigned_operand(body, value))).collect();
+    let operators: Vec<_> =
+        raw.iter().map(|value| (value, ring_operator(body, value), unsigned_operand(body, value))).collect();
     for (value, operator, operand) in operators {
         if let Some(op) = operator {
             body[value].op = Op::Wrapping(op);
@@ -96,10 +102,17 @@ fn rewrite(body: &mut Body, cfg: &Cfg, raw: &EntitySet<Value>) {
     for &block in &cfg.order {
         let mut term = std::mem::take(&mut body[block].term);
         for edge in &mut term.edges {
-            for index in (0..edge.args.len()).filter(|&index| raw.contains(body[edge.to].params[index])).collect::<Vec<_>>() {
+            for index in
+                (0..edge.args.len()).filter(|&index| raw.contains(body[edge.to].params[index])).collect::<Vec<_>>()
+            {
                 let at = body[block].insts.len() - usize::from(term.exit == aotc_ir::Exit::Catch);
                 let zero = body.add_node(Op::Const(Constant::number(0.0)), &[], Type::int(0, 0), Default::default());
-                let signed = body.add_node(Op::Wrapping(ArithOp::Add), &[edge.args[index], zero], Type::INT32, Default::default());
+                let signed = body.add_node(
+                    Op::Wrapping(ArithOp::Add),
+                    &[edge.args[index], zero],
+                    Type::INT32,
+                    Default::default(),
+                );
                 let is_own_result = body[block].insts.get(at) == Some(&edge.args[index]);
                 if !is_own_result {
                     body[block].insts.splice(at..at, [zero, signed]);

@@ -55,7 +55,8 @@ impl Solver<'_> {
             return Some(context);
         }
         let contexts = &self.found.contexts;
-        let callers = std::iter::successors(Some(&contexts[site.0]), |context| context.caller.map(|call| &contexts[call.0]));
+        let callers =
+            std::iter::successors(Some(&contexts[site.0]), |context| context.caller.map(|call| &contexts[call.0]));
         let chain: Vec<FuncId> = callers.map(|context| context.func).collect();
         let can_nest = chain.len() <= MAX_DEPTH && (func.is_builtin || !chain.contains(&id));
         let context = if func.is_builtin {
@@ -83,7 +84,14 @@ impl Solver<'_> {
         self.call_with(callee, this, new_target, args, None)
     }
 
-    pub fn call_with(&mut self, callee: &Guess, this: &Guess, new_target: &Guess, args: &[Guess], more: Option<&Guess>) -> Guess {
+    pub fn call_with(
+        &mut self,
+        callee: &Guess,
+        this: &Guess,
+        new_target: &Guess,
+        args: &[Guess],
+        more: Option<&Guess>,
+    ) -> Guess {
         let mut result = Guess::from(callee.bits & guess::UNKNOWN);
         if callee.has(guess::UNKNOWN) {
             args.iter().chain(more).for_each(|arg| self.lose_functions(arg));
@@ -115,7 +123,11 @@ impl Solver<'_> {
         }
         if let (Some(first), Some(&param)) = (func.rest, func.params().last()) {
             let rest = Thing::Array(context, param);
-            call.args.iter().skip(first as usize).chain(call.more).for_each(|arg| self.write(Place::Elements(rest), arg));
+            call.args
+                .iter()
+                .skip(first as usize)
+                .chain(call.more)
+                .for_each(|arg| self.write(Place::Elements(rest), arg));
             self.grow(context, param, &rest.into());
         }
         modelled.unwrap_or_else(|| self.read(Place::Result(context)))

@@ -1,7 +1,7 @@
 //! What a value is likely to be. Nothing here is proven: a wrong guess costs a side exit.
 
-use aotc_ir::high::{ArithOp, CellId, FuncId, Type};
 use aotc_ir::Value;
+use aotc_ir::high::{ArithOp, CellId, FuncId, Type};
 use cranelift_entity::entity_impl;
 use smallvec::SmallVec;
 

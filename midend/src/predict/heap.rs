@@ -62,11 +62,13 @@ impl Solver<'_> {
     pub fn note_builtin_names(&mut self) {
         let cx = self.cx;
         let prototype = |name: &str| cx.program.builtins.get(&format!("{name}Prototype")).copied();
-        self.found.kinds = aotc_layout::cell::kind::NAMES.iter().filter_map(|&(name, kind)| Some((prototype(name)?, kind))).collect();
+        self.found.kinds =
+            aotc_layout::cell::kind::NAMES.iter().filter_map(|&(name, kind)| Some((prototype(name)?, kind))).collect();
         for cell in cx.program.cells.values() {
             match cell {
                 StaticCell::Object(object) => {
-                    let accessors = object.properties.iter().filter(|found| matches!(found.1, Property::Accessor { .. }));
+                    let accessors =
+                        object.properties.iter().filter(|found| matches!(found.1, Property::Accessor { .. }));
                     self.found.accessors.extend(accessors.map(|found| found.0));
                 }
                 StaticCell::Environment { scope, slots } => {
@@ -77,7 +79,9 @@ impl Solver<'_> {
                 _ => {}
             }
         }
-        let common = COMMON_PROTOTYPES.iter().filter_map(|&name| cx.static_object(Constant::Cell(*cx.program.builtins.get(name)?)));
+        let common = COMMON_PROTOTYPES
+            .iter()
+            .filter_map(|&name| cx.static_object(Constant::Cell(*cx.program.builtins.get(name)?)));
         for &(key, property) in common.flat_map(|object| &object.properties) {
             if let Property::Data { value: value @ Constant::Cell(_), .. } = property {
                 self.write(Place::Named(key), &self.constant(value));
@@ -186,7 +190,11 @@ impl Solver<'_> {
             let named = self.read(Place::Named(key));
             self.merge(&mut result, &named);
             result.bits |= guess::UNKNOWN;
-        } else if receiver.things.iter().any(|thing| !matches!(thing, Thing::Static(_) | Thing::Builtin(..)) && !thing.is_array()) {
+        } else if receiver
+            .things
+            .iter()
+            .any(|thing| !matches!(thing, Thing::Static(_) | Thing::Builtin(..)) && !thing.is_array())
+        {
             let stray = self.read(Place::Stray(key));
             self.merge(&mut result, &stray);
         }
@@ -233,7 +241,8 @@ impl Solver<'_> {
         let mut result = Guess::from(receiver.bits & (guess::STRING | guess::UNKNOWN));
         for &thing in &receiver.things {
             self.describe(thing);
-            let found = match self.found.kind(thing).filter(|kind| aotc_layout::cell::kind::TYPED_ARRAYS.contains(kind)) {
+            let found = match self.found.kind(thing).filter(|kind| aotc_layout::cell::kind::TYPED_ARRAYS.contains(kind))
+            {
                 Some(kind) => super::transfer::typed_element(kind).into(),
                 None => self.read(Place::Elements(thing)),
             };
@@ -245,7 +254,9 @@ impl Solver<'_> {
     pub fn get_keyed(&mut self, receiver: &Guess, key: &Guess) -> Guess {
         let mut result = self.elements(receiver);
         if key.has(guess::STRING | guess::SYMBOL | guess::UNKNOWN) {
-            for &thing in receiver.things.iter().filter(|thing| !thing.is_array() && !matches!(thing, Thing::Builtin(..))) {
+            for &thing in
+                receiver.things.iter().filter(|thing| !thing.is_array() && !matches!(thing, Thing::Builtin(..)))
+            {
                 let mut fields = self.read(Place::Everything(thing));
                 fields.bits |= if matches!(thing, Thing::Literal(..)) { 0 } else { guess::UNKNOWN };
                 if fields.has(guess::UNKNOWN) {

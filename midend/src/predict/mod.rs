@@ -56,6 +56,8 @@ pub struct Prediction {
     kinds: FxHashMap<aotc_ir::high::CellId, u8>,
     /// The functions that may run many times.
     pub hot: EntitySet<FuncId>,
+    /// The functions that are likely to throw whenever they are called.
+    throwers: EntitySet<FuncId>,
     /// The functions that unseen code may call.
     pub escaped: EntitySet<FuncId>,
 }
@@ -66,6 +68,7 @@ pub fn predict(cx: &mut Cx) -> Prediction {
     solver.solve();
     let (mut prediction, things) = solver.finish();
     prediction.escaped.extend(things.escaped.iter().filter_map(|&thing| code_of(cx, thing)));
+    heat::find_throwers(cx, &mut prediction);
     prediction.hot = heat::hot_functions(cx, &prediction);
     shapes::assign(cx, &mut prediction, &things);
     prediction
@@ -88,9 +91,16 @@ impl Prediction {
         view.iter().filter_map(move |&context| self.callees.get(&(context, call))).flatten().copied()
     }
 
+    /// Whether a call is only likely to run functions that always throw.
+    pub fn never_returns(&self, view: &[ContextId], call: Value) -> bool {
+        let mut callees = self.callee_contexts(view, call).peekable();
+        callees.peek().is_some() && callees.all(|context| self.throwers.contains(self.contexts[context].func))
+    }
+
     /// The functions that an instruction runs, apart from opaque built-ins.
     pub fn callees_of(&self, view: &[ContextId], call: Value) -> Vec<FuncId> {
-        let mut found: Vec<FuncId> = self.callee_contexts(view, call).map(|context| self.contexts[context].func).collect();
+        let mut found: Vec<FuncId> =
+            self.callee_contexts(view, call).map(|context| self.contexts[context].func).collect();
         found.sort_unstable();
         found.dedup();
         found
@@ -119,7 +129,8 @@ impl Prediction {
 
     /// The contexts in which a call runs a function.
     pub fn callee_view(&self, view: &[ContextId], call: Value, callee: FuncId) -> View {
-        let mut found: View = self.callee_contexts(view, call).filter(|&context| self.contexts[context].func == callee).collect();
+        let mut found: View =
+            self.callee_contexts(view, call).filter(|&context| self.contexts[context].func == callee).collect();
         found.sort_unstable();
         found.dedup();
         found
@@ -163,7 +174,10 @@ impl Prediction {
         let mut done = 0;
         while let Some(&holder) = chain.get(done) {
             done += 1;
-            let own: Vec<_> = [Place::Getter(holder, key), Place::Setter(holder, key)].into_iter().filter_map(|p| self.at(p)).collect();
+            let own: Vec<_> = [Place::Getter(holder, key), Place::Setter(holder, key)]
+                .into_iter()
+                .filter_map(|p| self.at(p))
+                .collect();
             if own.is_empty() {
                 let parents = self.at(Place::Prototype(holder)).into_iter().flat_map(|guess| &guess.things);
                 chain.extend(parents.filter(|parent| !chain.contains(parent)).collect::<Vec<_>>());

@@ -76,7 +76,11 @@ const METHODS: &[(&str, &[&str], Model)] = &[
     ("ObjectConstructor", &["assign"], Model::Assign),
     ("ObjectConstructor", &["setPrototypeOf"], Model::SetPrototype),
     ("ObjectConstructor", &["defineProperty"], Model::DefineProperty),
-    ("MathObject", &["sin", "cos", "tan", "asin", "acos", "atan", "atan2", "exp", "log", "log2", "log10", "hypot", "random"], Model::Gives(guess::DOUBLE)),
+    (
+        "MathObject",
+        &["sin", "cos", "tan", "asin", "acos", "atan", "atan2", "exp", "log", "log2", "log10", "hypot", "random"],
+        Model::Gives(guess::DOUBLE),
+    ),
 ];
 
 const ROUTINES: &[(&[&str], Model)] = &[
@@ -93,7 +97,10 @@ const ROUTINES: &[(&[&str], Model)] = &[
     (&["iterateRest"], Model::Appends(2)),
     (&["regExpFromLiteral"], Model::GivesRegExp),
     (&["forInKeys"], Model::GivesStrings),
-    (&["sloppyThis", "makeGeneratorFunction", "generatorCreate", "asyncGeneratorCreate", "setFunctionName"], Model::Nothing),
+    (
+        &["sloppyThis", "makeGeneratorFunction", "generatorCreate", "asyncGeneratorCreate", "setFunctionName"],
+        Model::Nothing,
+    ),
 ];
 
 pub struct Models(FxHashMap<FuncId, Model>);
@@ -102,7 +109,8 @@ impl Models {
     pub fn new(cx: &Cx) -> Models {
         let program = &cx.program;
         let mut models = FxHashMap::default();
-        let constructors = program.funcs.iter().filter(|(_, func)| func.is_builtin && func.kind == FuncKind::SelfConstructor);
+        let constructors =
+            program.funcs.iter().filter(|(_, func)| func.is_builtin && func.kind == FuncKind::SelfConstructor);
         models.extend(constructors.map(|(id, _)| (id, Model::Constructs)));
         for &(holder, names, model) in METHODS {
             let object = program.builtins.get(holder).and_then(|&cell| cx.static_object(Constant::Cell(cell)));
@@ -145,7 +153,9 @@ impl Solver<'_> {
         use aotc_layout::cell::kind::{ARRAY, MAP, WEAK_MAP};
         match self.found.kinds.get(&prototype) {
             Some(&ARRAY) => self.new_array(&Guess::default()),
-            Some(&(MAP | WEAK_MAP)) => Thing::Builtin(prototype, Some((self.found.contexts[context].func, inst))).into(),
+            Some(&(MAP | WEAK_MAP)) => {
+                Thing::Builtin(prototype, Some((self.found.contexts[context].func, inst))).into()
+            }
             _ if Thing::Static(prototype) == self.builtin("ObjectPrototype").things[0] => guess::UNKNOWN.into(),
             _ => Thing::Builtin(prototype, None).into(),
         }
@@ -211,7 +221,13 @@ impl Solver<'_> {
         let key = self.constant_key(1, call.args.len());
         match model {
             Model::Same => {}
-            Model::Stores(from) => call.args.iter().skip(from).chain(call.more).take(if from == 0 { 1 } else { usize::MAX }).for_each(|arg| self.set_elements(this, arg)),
+            Model::Stores(from) => call
+                .args
+                .iter()
+                .skip(from)
+                .chain(call.more)
+                .take(if from == 0 { 1 } else { usize::MAX })
+                .for_each(|arg| self.set_elements(this, arg)),
             Model::Concatenates => {
                 for arg in call.args.iter().chain(call.more) {
                     let (arrays, others) = arg.things.iter().copied().partition(|thing| thing.is_array());
@@ -243,12 +259,21 @@ impl Solver<'_> {
             }
             Model::InstanceOfThis => {
                 self.lose_functions(&call.arg(1));
-                return this.things.first().map_or((this.bits & guess::UNKNOWN).into(), |&class| self.builtin_instance(class));
+                return this
+                    .things
+                    .first()
+                    .map_or((this.bits & guess::UNKNOWN).into(), |&class| self.builtin_instance(class));
             }
             Model::Constructs => return self.construct(id, call),
             Model::Gives(bits) => return bits.into(),
             Model::GivesStrings => return self.new_array(&guess::STRING.into()),
-            Model::GivesRegExp => return self.builtin("RegExpConstructor").things.first().map_or(guess::UNKNOWN.into(), |&class| self.builtin_instance(class)),
+            Model::GivesRegExp => {
+                return self
+                    .builtin("RegExpConstructor")
+                    .things
+                    .first()
+                    .map_or(guess::UNKNOWN.into(), |&class| self.builtin_instance(class));
+            }
             Model::Reshapes => {
                 self.make_irregular(&first);
                 return if self.cx.program.funcs[id].kind == FuncKind::Routine { guess::BOOL.into() } else { first };
@@ -292,7 +317,8 @@ impl Solver<'_> {
             Model::DefineGetter => self.define_accessor(&first, key, &call.arg(2), Place::Getter),
             Model::DefineSetter => self.define_accessor(&first, key, &call.arg(2), Place::Setter),
             Model::MakeClass => {
-                let (prototype, inherited) = (self.get(&first, names.prototype), self.get(&call.arg(1), names.prototype));
+                let (prototype, inherited) =
+                    (self.get(&first, names.prototype), self.get(&call.arg(1), names.prototype));
                 self.set_prototype(&prototype, &inherited);
                 return prototype;
             }

@@ -45,7 +45,8 @@ fn is_this(func: &Func, mut value: Value) -> bool {
 
 fn is_new_target(func: &Func, value: Value) -> bool {
     let node = &func.body[value];
-    func.params().get(Func::NEW_TARGET) == Some(&value) || (matches!(node.op, Op::Assume(_)) && is_new_target(func, node.args[0]))
+    func.params().get(Func::NEW_TARGET) == Some(&value)
+        || (matches!(node.op, Op::Assume(_)) && is_new_target(func, node.args[0]))
 }
 
 /// The last block that every returning run passes.
@@ -63,7 +64,8 @@ impl Construction<'_> {
     fn targets(&self, view: &View, call: Value) -> Vec<(FuncId, View)> {
         let contexts = &self.prediction.contexts;
         let mut found: Vec<(FuncId, View)> = Vec::new();
-        for context in self.prediction.program_contexts(self.cx, self.prediction.callee_contexts(view, call).collect()) {
+        for context in self.prediction.program_contexts(self.cx, self.prediction.callee_contexts(view, call).collect())
+        {
             let (id, func) = (contexts[context].func, self.cx.generic(contexts[context].func));
             if func.kind != FuncKind::Routine {
                 let this = self.prediction.guess(&[context], func.params()[Func::THIS]);
@@ -93,7 +95,8 @@ impl Construction<'_> {
                 let node = &func.body[inst];
                 match node.op {
                     Op::SetNamed(key, _) | Op::DefineNamed(key) if self.is_instance(func, view, node.args[0]) => {
-                        let is_field = self.prediction.has_own(self.instance, key) || matches!(node.op, Op::DefineNamed(_));
+                        let is_field =
+                            self.prediction.has_own(self.instance, key) || matches!(node.op, Op::DefineNamed(_));
                         if is_field && self.keys.insert(key) {
                             self.is_regular &= is_certain;
                         }
@@ -125,8 +128,14 @@ pub fn assign(cx: &mut Cx, prediction: &mut Prediction, things: &Things) {
                 let Some(view) = prediction.funcs.get(&class) else {
                     continue;
                 };
-                let mut built =
-                    Construction { cx, prediction, instance: thing, keys: IndexSet::new(), visited: Vec::new(), is_regular: true };
+                let mut built = Construction {
+                    cx,
+                    prediction,
+                    instance: thing,
+                    keys: IndexSet::new(),
+                    visited: Vec::new(),
+                    is_regular: true,
+                };
                 built.follow(class, view, true, 0);
                 let Construction { keys, visited, is_regular, .. } = built;
                 let is_early = |&(func, seen): &(FuncId, usize)| seen < keys.len() || func == class;
@@ -137,12 +146,16 @@ pub fn assign(cx: &mut Cx, prediction: &mut Prediction, things: &Things) {
                 let capacity = capacity.min(MAX_CAPACITY.into()) as u8;
                 cx.instance_capacity[class] = Some(capacity);
                 let layouts = &mut cx.program.layouts;
-                let layout = keys.iter().fold(LayoutId::EMPTY, |layout, &key| layouts.extend(layout, key, attributes::PLAIN));
+                let layout =
+                    keys.iter().fold(LayoutId::EMPTY, |layout, &key| layouts.extend(layout, key, attributes::PLAIN));
                 let shape = Shape { kind: kind::ORDINARY, capacity, layout };
                 for layout in layouts.lineage(layout) {
                     // Two classes may start alike, and then neither's keys may stand for the other's.
                     let partial = Shape { layout, ..shape };
-                    cx.completed.entry(partial).and_modify(|other| *other = if *other == shape { shape } else { partial }).or_insert(shape);
+                    cx.completed
+                        .entry(partial)
+                        .and_modify(|other| *other = if *other == shape { shape } else { partial })
+                        .or_insert(shape);
                 }
                 if !is_regular {
                     continue;

@@ -73,7 +73,9 @@ impl<'a> Solver<'a> {
     pub fn solve(&mut self) {
         self.note_builtin_names();
         let cx = self.cx;
-        for (id, _) in cx.program.funcs.iter().filter(|(id, func)| func.runs_once && cx.function_name(*id) == "$program") {
+        for (id, _) in
+            cx.program.funcs.iter().filter(|(id, func)| func.runs_once && cx.function_name(*id) == "$program")
+        {
             self.shared_context(id);
         }
         self.drain();

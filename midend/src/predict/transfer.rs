@@ -7,7 +7,9 @@ use super::solver::Solver;
 use super::type_of;
 use crate::passes::ranges;
 use aotc_ir::Value;
-use aotc_ir::high::{ArithOp, Body, CompareOp, Constant, Element, Func, FuncKind, Key, MathOp, Op, Slot, Type, UnaryOp};
+use aotc_ir::high::{
+    ArithOp, Body, CompareOp, Constant, Element, Func, FuncKind, Key, MathOp, Op, Slot, Type, UnaryOp,
+};
 use aotc_layout::cell::kind;
 
 pub fn typed_element(kind: u8) -> u16 {
@@ -68,9 +70,12 @@ impl Solver<'_> {
     fn test(&self, x: &Guess, primitives: Type, holds: impl Fn(Thing) -> bool) -> Guess {
         let for_primitives = guess::PRIMITIVES.into_iter().filter(|&(bits, _)| x.has(bits));
         // Absence tells nothing about a test for something else.
-        let telling = for_primitives.filter(|&(bits, _)| bits & guess::ABSENT == 0 || primitives.may_be(Type::NULLISH | Type::HOLE) || x.is(bits));
+        let telling = for_primitives.filter(|&(bits, _)| {
+            bits & guess::ABSENT == 0 || primitives.may_be(Type::NULLISH | Type::HOLE) || x.is(bits)
+        });
         let outcomes = telling.map(|(_, ty)| ty.is(primitives)).chain(x.things.iter().map(|&thing| holds(thing)));
-        let unknown = if x.has(guess::UNKNOWN) { if primitives == Type::HOLE { guess::FALSE } else { guess::BOOL } } else { 0 };
+        let unknown =
+            if x.has(guess::UNKNOWN) { if primitives == Type::HOLE { guess::FALSE } else { guess::BOOL } } else { 0 };
         outcomes.fold(unknown, |bits, outcome| bits | if outcome { guess::TRUE } else { guess::FALSE }).into()
     }
 
@@ -104,7 +109,9 @@ impl Solver<'_> {
 
     fn create_this(&mut self, callee: &Guess, new_target: &Guess) -> Guess {
         let mut result = Guess::from((callee.bits | new_target.bits) & guess::UNKNOWN);
-        let is_base = |thing: &Thing| self.code_of(*thing).is_some_and(|id| self.cx.program.funcs[id].kind == FuncKind::Constructor);
+        let is_base = |thing: &Thing| {
+            self.code_of(*thing).is_some_and(|id| self.cx.program.funcs[id].kind == FuncKind::Constructor)
+        };
         if callee.things.iter().any(is_base) {
             for &target in &new_target.things {
                 let instance = self.instance_of(target);
@@ -138,7 +145,9 @@ impl Solver<'_> {
                     let operand = Guess::from(args[0].as_numbers() | args[0].bits & guess::BIGINT);
                     return arith(binary, &operand, &guess::LITERAL.into(), [None, Some(n)]);
                 }
-                (UnaryOp::ToNumber | UnaryOp::ToNumeric, _) => return (args[0].as_numbers() | args[0].bits & guess::BIGINT).into(),
+                (UnaryOp::ToNumber | UnaryOp::ToNumeric, _) => {
+                    return (args[0].as_numbers() | args[0].bits & guess::BIGINT).into();
+                }
                 (UnaryOp::ToPropertyKey, _) => return args[0].clone(),
                 _ => {}
             },
@@ -215,7 +224,9 @@ impl Solver<'_> {
 
             Op::Call(_) => {
                 return match body[node.args[0]].op {
-                    Op::GetNamed(key) if body[node.args[0]].args[0] == node.args[1] => self.call_method(key, &args[1], &args[2..]),
+                    Op::GetNamed(key) if body[node.args[0]].args[0] == node.args[1] => {
+                        self.call_method(key, &args[1], &args[2..])
+                    }
                     _ => self.call(&args[0], &args[1], &undefined, &args[2..]),
                 };
             }
@@ -231,7 +242,13 @@ impl Solver<'_> {
                 return result;
             }
             Op::CallRoutine(id) => {
-                let call = Call { callee: Thing::Function(id), this: &undefined, new_target: &undefined, args: &args, more: None };
+                let call = Call {
+                    callee: Thing::Function(id),
+                    this: &undefined,
+                    new_target: &undefined,
+                    args: &args,
+                    more: None,
+                };
                 return self.enter(id, &call);
             }
             Op::Suspend => {

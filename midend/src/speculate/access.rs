@@ -5,7 +5,7 @@ use crate::passes::globals::own_data;
 use crate::predict::guess::{self, Form, Guess, Thing};
 use crate::predict::{Place, code_of};
 use aotc_ir::Value;
-use aotc_ir::high::{Constant, Element, FuncId, FuncKind, Key, LayoutId, Op, Shape, StrId, Type};
+use aotc_ir::high::{ArithOp, Constant, Element, FuncId, FuncKind, Key, LayoutId, Op, Shape, StrId, Type, UnaryOp};
 use aotc_layout::cell::kind;
 use aotc_layout::object::view;
 
@@ -24,7 +24,12 @@ impl Specialiser<'_> {
     }
 
     fn inline_slot(&self, shape: Shape, key: Key) -> Option<u8> {
-        self.cx.program.layouts.find(shape.layout, key).and_then(|(slot, _)| u8::try_from(slot).ok()).filter(|&slot| slot < shape.capacity)
+        self.cx
+            .program
+            .layouts
+            .find(shape.layout, key)
+            .and_then(|(slot, _)| u8::try_from(slot).ok())
+            .filter(|&slot| slot < shape.capacity)
     }
 
     fn is_array(receiver: &Guess) -> bool {
@@ -55,10 +60,13 @@ impl Specialiser<'_> {
 
     /// The constant under a key of a built-in object, guarded.
     fn builtin_property(&mut self, holder: Constant, key: Key) -> Option<Value> {
-        let (object, prediction) = (self.cx.static_object(holder).filter(|object| object.is_builtin)?, self.sources.prediction);
+        let (object, prediction) =
+            (self.cx.static_object(holder).filter(|object| object.is_builtin)?, self.sources.prediction);
         let (expected, Constant::Cell(cell)) = (own_data(object, key)?, holder) else { return None };
         let is_unchanged = |guess: &Guess| guess.things.len() + guess.bits.count_ones() as usize == 1;
-        if !prediction.at(Place::Field(Thing::Static(cell), key)).is_some_and(is_unchanged) || matches!(expected, Constant::Number(_) | Constant::String(_)) {
+        if !prediction.at(Place::Field(Thing::Static(cell), key)).is_some_and(is_unchanged)
+            || matches!(expected, Constant::Number(_) | Constant::String(_))
+        {
             return None;
         }
         self.guard(Op::CheckBuiltin(holder, key, expected), &[]);
@@ -67,6 +75,23 @@ impl Specialiser<'_> {
 
     pub fn get_global(&mut self, name: StrId) -> Option<Value> {
         self.builtin_property(Constant::Cell(self.cx.builtin("globalObject")), Key::String(name))
+    }
+
+    /// One guard then serves all accesses to the receiver.
+    fn likely_object(&mut self, value: Value, guess: &Guess) -> Value {
+        if guess.only_things().is_some() { self.guard(Op::CheckType(Type::OBJECT), &[value]) } else { value }
+    }
+
+    /// Without a branch for each shape, which would be as hard to predict as the data.
+    fn guard_any_shape(&mut self, object: Value, shapes: &[Shape]) {
+        let mut any = self.constant(Constant::number(0.0));
+        for &shape in shapes {
+            let test = self.emit(Op::HasShape(shape), &[object]);
+            let bit = self.emit(Op::Unary(UnaryOp::ToNumber), &[test]);
+            any = self.emit(Op::Arith(ArithOp::BitOr), &[any, bit]);
+        }
+        let has_one = self.emit(Op::Truthy, &[any]);
+        self.guard(Op::Guard(true), &[has_one]);
     }
 
     pub fn get_named(&mut self, key: Key) -> Option<Value> {
@@ -101,14 +126,21 @@ impl Specialiser<'_> {
             return Some(self.guard(Op::CheckMethod(key, code), &[object]));
         }
         let shapes = self.shapes(&receiver).unwrap_or_default();
-        let having: Vec<(Shape, u8)> = shapes.iter().filter_map(|&shape| Some((shape, self.inline_slot(shape, key)?))).collect();
+        let having: Vec<(Shape, u8)> =
+            shapes.iter().filter_map(|&shape| Some((shape, self.inline_slot(shape, key)?))).collect();
         if having.is_empty() {
+            let object = self.likely_object(object, &receiver);
             return Some(self.guard(Op::TryGet(key), &[object]));
         }
         let is_exhaustive = having.len() == shapes.len();
         if let ([(shape, slot)], true) = (&having[..], is_exhaustive) {
             let object = self.guard(Op::CheckShape(*shape), &[object]);
             return Some(self.emit(Op::LoadField(key, *slot), &[object]));
+        }
+        let object = self.likely_object(object, &receiver);
+        if is_exhaustive && having.iter().all(|&(_, slot)| slot == having[0].1) {
+            self.guard_any_shape(object, &shapes);
+            return Some(self.emit(Op::LoadField(key, having[0].1), &[object]));
         }
         let (join, result) = self.new_join();
         for (shape, slot) in having {
@@ -127,7 +159,8 @@ impl Specialiser<'_> {
     /// `cached` is the form that goes through an inline cache.
     pub fn set_named(&mut self, key: Key, cached: Op) -> Option<Value> {
         let (object, value, receiver) = (self.arg(0), self.arg(1), self.guess_arg(0));
-        let may_be_watched = |thing: &Thing| matches!(thing, Thing::Prototype(_) | Thing::Static(_) | Thing::Function(_));
+        let may_be_watched =
+            |thing: &Thing| matches!(thing, Thing::Prototype(_) | Thing::Static(_) | Thing::Function(_));
         if [self.cx.names.length, self.cx.names.prototype].contains(&key)
             || receiver.is_empty()
             || receiver.things.iter().any(may_be_watched)
@@ -142,6 +175,7 @@ impl Specialiser<'_> {
             let object = self.guard(Op::CheckShape(shape), &[object]);
             return Some(self.emit(Op::StoreField(key, slot), &[object, value]));
         }
+        let object = self.guard(Op::CheckType(Type::OBJECT), &[object]);
         Some(self.guard(cached, &[object, value]))
     }
 
@@ -195,12 +229,15 @@ impl Specialiser<'_> {
 
     /// Whether a receiver is likely one whose keys are indices.
     fn is_indexed(&self, receiver: &Guess) -> bool {
-        receiver.is(guess::STRING) || receiver.things.iter().any(|thing| thing.is_array()) || !self.typed_kinds(receiver).0.is_empty()
+        receiver.is(guess::STRING)
+            || receiver.things.iter().any(|thing| thing.is_array())
+            || !self.typed_kinds(receiver).0.is_empty()
     }
 
     /// The form of a key that is likely an index.
     fn index_form(&self, receiver: &Guess, key: &Guess) -> Option<Form> {
-        let is_likely = key.is(guess::NUMBERS) || (self.is_indexed(receiver) && !key.has(guess::STRING | guess::SYMBOL));
+        let is_likely =
+            key.is(guess::NUMBERS) || (self.is_indexed(receiver) && !key.has(guess::STRING | guess::SYMBOL));
         key.form().filter(|_| is_likely)
     }
 
@@ -239,7 +276,11 @@ impl Specialiser<'_> {
             this.guard(Op::TrySetKeyed, &[this.arg(0), index, this.arg(2)]);
             undefined
         };
-        Some(if value.has(guess::NUMBERS | guess::UNKNOWN) { self.by_typed_kind(form, store, otherwise) } else { otherwise(self) })
+        Some(if value.has(guess::NUMBERS | guess::UNKNOWN) {
+            self.by_typed_kind(form, store, otherwise)
+        } else {
+            otherwise(self)
+        })
     }
 
     pub fn create_this(&mut self) -> Option<Value> {

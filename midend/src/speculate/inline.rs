@@ -30,7 +30,8 @@ impl Specialiser<'_> {
         let (prediction, func) = (self.sources.prediction, self.cx.generic(code));
         let (frame, original) = self.copied_from[self.inst].filter(|_| self.cx.is_enabled("inline"))?;
         let view = prediction.callee_view(&self.frames[frame].view, original, code);
-        let chain: Vec<&Frame> = std::iter::successors(Some(&self.frames[frame]), |f| f.caller.map(|c| &self.frames[c])).collect();
+        let chain: Vec<&Frame> =
+            std::iter::successors(Some(&self.frames[frame]), |f| f.caller.map(|c| &self.frames[c])).collect();
         let is_recursive = !func.is_builtin && chain.iter().any(|outer| outer.func == code);
         // The generic body of a function that is not hot may hand a loop back to its own fast body.
         if is_recursive || chain.len() > MAX_DEPTH || !prediction.hot.contains(code) {
@@ -42,10 +43,14 @@ impl Specialiser<'_> {
         let size = if self.frames[frame].is_paid_for && weight <= LIGHT { 0 } else { weight };
         let has_room = size <= TINY || self.growth + size <= MAX_GROWTH[usize::from(is_in_loop)];
         // A call is little beside a loop, unless the loop calls a closure that it was given.
-        let is_given_closure = (0..self.body[self.inst].args.len()).skip(2).any(|index| {
-            self.guess_arg(index).things.iter().any(|&thing| code_of(self.cx, thing).is_some())
-        });
-        (has_room && (is_given_closure || func.is_builtin || !self.sources.has_loop(code))).then_some(Target { code, view, size })
+        let is_given_closure = (0..self.body[self.inst].args.len())
+            .skip(2)
+            .any(|index| self.guess_arg(index).things.iter().any(|&thing| code_of(self.cx, thing).is_some()));
+        (has_room && (is_given_closure || func.is_builtin || !self.sources.has_loop(code))).then_some(Target {
+            code,
+            view,
+            size,
+        })
     }
 
     /// The state in which the current instruction's frame waits for its result. It comes just before it.
@@ -88,13 +93,22 @@ impl Specialiser<'_> {
         let cfg = Cfg::new(generic);
         for (original, block) in copy.blocks {
             if self.sources.prediction.reaches(&target.view, original) {
-                self.pending.push_back(Work { block, frame, loop_depth: self.at.loop_depth + cfg.loop_depth(original) });
+                self.pending.push_back(Work {
+                    block,
+                    frame,
+                    loop_depth: self.at.loop_depth + cfg.loop_depth(original),
+                });
             } else {
                 self.body[block].cold = true;
             }
         }
         self.growth += target.size;
-        self.frames.push(Frame { func: target.code, view: target.view, caller: Some(self.at.frame), is_paid_for: true });
+        self.frames.push(Frame {
+            func: target.code,
+            view: target.view,
+            caller: Some(self.at.frame),
+            is_paid_for: true,
+        });
     }
 
     /// Starts the replacing of the current instruction by several ways to its result.
@@ -113,8 +127,10 @@ impl Specialiser<'_> {
         }
         let frame = self.cx.generic(self.frames[self.at.frame].func);
         let (_, original) = self.copied_from[self.inst]?;
-        let is_own_rest = frame.is_builtin && frame.rest.is_some() && frame.params().last() == Some(&frame.body[original].args[3]);
-        (is_own_rest && self.body[list].op == Op::NewArray).then(|| [&self.body[self.inst].args[..3], &self.body[list].args].concat())
+        let is_own_rest =
+            frame.is_builtin && frame.rest.is_some() && frame.params().last() == Some(&frame.body[original].args[3]);
+        (is_own_rest && self.body[list].op == Op::NewArray)
+            .then(|| [&self.body[self.inst].args[..3], &self.body[list].args].concat())
     }
 
     /// Returns whether it has sent exceptions to the handler itself.
@@ -125,7 +141,8 @@ impl Specialiser<'_> {
                 self.keep();
                 return false;
             };
-            (self.body[self.inst].op, self.body[self.inst].args) = (Op::Call(text), [&known[..2], &known[3..]].concat().into());
+            (self.body[self.inst].op, self.body[self.inst].args) =
+                (Op::Call(text), [&known[..2], &known[3..]].concat().into());
             passed = known;
         }
         let callee = match op {
@@ -133,7 +150,8 @@ impl Specialiser<'_> {
             _ => self.guess_arg(0),
         };
         let codes: Vec<FuncId> = callee.things.iter().filter_map(|&thing| code_of(self.cx, thing)).collect();
-        let targets: Vec<Target> = codes.iter().filter(|_| codes.len() <= MAX_TARGETS).filter_map(|&code| self.target(code)).collect();
+        let targets: Vec<Target> =
+            codes.iter().filter(|_| codes.len() <= MAX_TARGETS).filter_map(|&code| self.target(code)).collect();
         let Some(waiting) = self.waiting_state().filter(|_| !targets.is_empty()) else {
             self.keep();
             return false;
@@ -182,7 +200,8 @@ impl Specialiser<'_> {
         for &thing in receiver.only_things().filter(|_| prediction.may_be_accessor(key)).unwrap_or_default() {
             getters.absorb(&prediction.inherited_getter(thing, key), &mut |_| {});
         }
-        let target = self.only_code(&getters).filter(|_| self.is_monomorphic(&receiver)).and_then(|code| self.target(code));
+        let target =
+            self.only_code(&getters).filter(|_| self.is_monomorphic(&receiver)).and_then(|code| self.target(code));
         let Some((target, waiting)) = target.zip(self.waiting_state()) else { return false };
         let this = self.arg(0);
         let passed = [self.guard(Op::CheckGetter(key, target.code), &[this]), this, self.constant(Constant::Undefined)];

@@ -79,7 +79,11 @@ pub fn fast_bodies(cx: &mut Cx) -> FastBodies {
     }
     let prediction = predict::predict(cx);
     let cx = &*cx;
-    let sources = Sources { cx, prediction: &prediction, with_states: cx.program.funcs.keys().map(|_| OnceLock::new()).collect() };
+    let sources = Sources {
+        cx,
+        prediction: &prediction,
+        with_states: cx.program.funcs.keys().map(|_| OnceLock::new()).collect(),
+    };
     // A hot function that is inlined at all its calls needs no fast body of its own.
     let own = prediction.funcs.keys().copied().filter(|&id| !cx.program.funcs[id].is_builtin);
     let (hot, cold): (Vec<FuncId>, Vec<FuncId>) = own.partition(|&id| prediction.hot.contains(id));
@@ -89,7 +93,9 @@ pub fn fast_bodies(cx: &mut Cx) -> FastBodies {
         let cfg = Cfg::new(&cx.generic(id).body);
         let straight = cfg.order.iter().filter(|&&block| cfg.loop_depth(block) == 0);
         let called = straight.flat_map(|&block| &cx.generic(id).body[block].insts).flat_map(|&call| callees(call));
-        wave.extend(called.filter(|&callee| prediction.hot.contains(callee)).chain((!cfg.loops.is_empty()).then_some(id)));
+        wave.extend(
+            called.filter(|&callee| prediction.hot.contains(callee)).chain((!cfg.loops.is_empty()).then_some(id)),
+        );
     }
     let mut seen = EntitySet::new();
     loop {

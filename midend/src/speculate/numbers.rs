@@ -17,7 +17,9 @@ impl Specialiser<'_> {
     /// Each operand keeps its own form, unless a double makes doubles of both.
     fn numbers(&mut self, operands: [(Value, Form); 2]) -> [Value; 2] {
         let has_double = operands.iter().any(|&(_, form)| form == Form::Double);
-        operands.map(|(value, form)| self.number(value, if has_double && form == Form::Either { Form::Double } else { form }))
+        operands.map(|(value, form)| {
+            self.number(value, if has_double && form == Form::Either { Form::Double } else { form })
+        })
     }
 
     pub fn operator(&mut self) -> Option<Value> {
@@ -33,19 +35,26 @@ impl Specialiser<'_> {
     }
 
     fn arith(&mut self, op: ArithOp, x: (Value, Guess), y: (Value, Guess)) -> Option<Value> {
-        if op == ArithOp::Add && x.1.is(guess::STRING) && y.1.is(guess::STRING) && !x.1.has(guess::ABSENT) && !y.1.has(guess::ABSENT) {
+        if op == ArithOp::Add
+            && x.1.is(guess::STRING)
+            && y.1.is(guess::STRING)
+            && !x.1.has(guess::ABSENT)
+            && !y.1.has(guess::ABSENT)
+        {
             let texts = [x.0, y.0].map(|text| self.guard(Op::CheckType(Type::STRING), &[text]));
             return Some(self.emit(Op::Arith(op), &texts));
         }
         // Only `+` is often given strings, so only there does the unknown stay open.
-        let may_be_text = |side: &Guess| side.has(guess::STRING) || (side.has(guess::UNKNOWN) && !side.has(guess::DOUBLE));
+        let may_be_text =
+            |side: &Guess| side.has(guess::STRING) || (side.has(guess::UNKNOWN) && !side.has(guess::DOUBLE));
         if op == ArithOp::Add && (may_be_text(&x.1) || may_be_text(&y.1)) {
             return None;
         }
         let forms = [x.1.form()?, y.1.form()?];
         if ranges::is_bitwise(op) {
             let operands = [(x.0, forms[0]), (y.0, forms[1])];
-            let operands = operands.map(|(value, form)| self.number(value, if form <= Form::Wide { form } else { Form::Either }));
+            let operands =
+                operands.map(|(value, form)| self.number(value, if form <= Form::Wide { form } else { Form::Either }));
             return Some(self.emit(Op::Arith(op), &operands));
         }
         if op == ArithOp::Divide || (op == ArithOp::Multiply && (x.1.bits | y.1.bits) & guess::DOUBLE != 0) {
@@ -90,14 +99,45 @@ impl Specialiser<'_> {
         op == UnaryOp::ToNumber && !self.is_in_builtin()
     }
 
+    /// The value, guarded to be of the types whose bits alone decide `===` and ToBoolean, if that is likely.
+    fn plain_bits(&mut self, value: Value, guess: &Guess) -> Option<Value> {
+        let is_likely = !guess.is_empty() && guess.bits & !(guess::BOOL | guess::ABSENT) == 0;
+        let ty = Type::ANY.without(Type::NUMERIC | Type::STRING);
+        is_likely.then(|| self.guard(Op::CheckType(ty), &[value]))
+    }
+
+    pub fn truthy(&mut self) -> Option<Value> {
+        let guess = self.guess_arg(0);
+        // What seems always absent is what the analysis knows least about.
+        let value = self.plain_bits(
+            self.arg(0),
+            Some(&guess).filter(|guess| guess.has(guess::BOOL) || !guess.things.is_empty())?,
+        )?;
+        Some(self.emit(Op::Truthy, &[value]))
+    }
+
     fn compare(&mut self, op: CompareOp, x: (Value, Guess), y: (Value, Guess)) -> Option<Value> {
+        if op == CompareOp::StrictEqual
+            && let Some((side, other)) =
+                [(&y, x.0), (&x, y.0)].into_iter().find(|(side, _)| side.1.only_things().is_some())
+            && let Some(object) = self.plain_bits(side.0, &side.1)
+        {
+            return Some(self.emit(Op::Compare(op), &[other, object]));
+        }
         let is_equality = matches!(op, CompareOp::StrictEqual | CompareOp::LooseEqual);
         let is_number = |side: &Guess| side.is(guess::NUMBERS);
         let is_surely_number = |side: &Guess| is_number(side) && !side.has(guess::ABSENT);
         let is_worth_guards = match is_equality {
             // Against a literal, `===` needs no type to be quick.
-            true => is_surely_number(&x.1) && is_surely_number(&y.1) && (op == CompareOp::LooseEqual || literal(&self.body, y.0).is_none()),
-            false => (is_number(&x.1) && is_number(&y.1)) || [&x.1, &y.1].iter().any(|side| side.has(guess::NUMBERS) && !side.has(guess::UNKNOWN)),
+            true => {
+                is_surely_number(&x.1)
+                    && is_surely_number(&y.1)
+                    && (op == CompareOp::LooseEqual || literal(&self.body, y.0).is_none())
+            }
+            false => {
+                (is_number(&x.1) && is_number(&y.1))
+                    || [&x.1, &y.1].iter().any(|side| side.has(guess::NUMBERS) && !side.has(guess::UNKNOWN))
+            }
         };
         let is_worth_guards = is_worth_guards && !x.1.has(guess::STRING) && !y.1.has(guess::STRING);
         let forms = [x.1.form()?, y.1.form().filter(|_| is_worth_guards)?];

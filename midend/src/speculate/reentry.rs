@@ -32,7 +32,8 @@ pub fn add_entries(body: &mut Body, generic: &Body, headers: &[Block]) {
     let redefined: ValueSet = headers.iter().flat_map(|&header| all.live_in(header)).copied().collect();
     let passed = |block| all.live_in(block).iter().copied().filter(|value| redefined.contains(value));
     for &block in &own_cfg.order {
-        let names: FxHashMap<Value, Value> = passed(block).map(|value| (value, body.add_param(block, Type::ANY))).collect();
+        let names: FxHashMap<Value, Value> =
+            passed(block).map(|value| (value, body.add_param(block, Type::ANY))).collect();
         body[block].term.edges.iter_mut().for_each(|edge| edge.args.extend(passed(edge.to)));
         let rename = |used: &mut Value| *used = names.get(used).copied().unwrap_or(*used);
         let data = &mut body.blocks[block];
@@ -41,7 +42,8 @@ pub fn add_entries(body: &mut Body, generic: &Body, headers: &[Block]) {
     }
 
     let entry = &mut body[Block::ENTRY];
-    let start = BlockData { insts: entry.insts.split_off(1), term: std::mem::take(&mut entry.term), ..Default::default() };
+    let start =
+        BlockData { insts: entry.insts.split_off(1), term: std::mem::take(&mut entry.term), ..Default::default() };
     let start = body.blocks.push(start);
     let add = |body: &mut Body, block, op, args: &[Value]| body.append(block, op, args, Type::ANY, Default::default());
     let (number, mut test_block) = (add(body, Block::ENTRY, Op::Reentry, &[]), Block::ENTRY);

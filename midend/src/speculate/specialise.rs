@@ -4,8 +4,8 @@ use super::Sources;
 use crate::context::Cx;
 use crate::graph::Aliases;
 use crate::passes::infer;
-use crate::predict::guess::{self, Guess};
 use crate::predict::View;
+use crate::predict::guess::{self, Guess};
 use aotc_ir::high::{Body, Constant, Func, FuncId, InlinedCopy, Op, Type};
 use aotc_ir::{Block, BlockData, Cfg, Edge, Exit, Terminator, Value};
 use cranelift_entity::SecondaryMap;
@@ -100,7 +100,13 @@ pub fn run(sources: &Sources, id: FuncId) -> (Func, Vec<FuncId>) {
 
 impl Specialiser<'_> {
     fn block(&mut self, work: Work) {
-        if self.body[work.block].cold {
+        let only_throws = |&inst: &Value| {
+            let never_returns =
+                |(frame, call): (usize, Value)| self.sources.prediction.never_returns(&self.frames[frame].view, call);
+            self.copied_from[inst].is_some_and(never_returns)
+        };
+        if self.body[work.block].cold || self.body[work.block].insts.iter().any(only_throws) {
+            self.body[work.block].cold = work.block != Block::ENTRY;
             return;
         }
         self.at = work;
@@ -135,6 +141,7 @@ impl Specialiser<'_> {
             Op::CreateThis(_) => self.create_this(),
             Op::Initialized(_) => Some(self.guard(Op::CheckType(Type::ANY.without(Type::HOLE)), &[self.arg(0)])),
             Op::Arith(_) | Op::Unary(_) | Op::Compare(_) | Op::Math(_) => self.operator(),
+            Op::Truthy => self.truthy(),
             _ => None,
         };
         match replaced {
@@ -152,7 +159,12 @@ impl Specialiser<'_> {
     /// Notes what the current instruction may call, apart from what has been inlined there.
     pub fn note_callees(&mut self, inlined: &[FuncId]) {
         if let Some((frame, original)) = self.copied_from[self.inst] {
-            self.callees.extend(self.sources.prediction.program_callees(self.cx, &self.frames[frame].view, original, inlined));
+            self.callees.extend(self.sources.prediction.program_callees(
+                self.cx,
+                &self.frames[frame].view,
+                original,
+                inlined,
+            ));
         }
     }
 

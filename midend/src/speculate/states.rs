@@ -61,8 +61,9 @@ pub fn with_states(cx: &Cx, id: FuncId, has_getter: impl Fn(aotc_ir::high::Key) 
 
 /// A copy of a state and of its callers' states, for placing elsewhere. The state itself comes last.
 pub fn copy_state(body: &mut Body, state: Value, into: &mut Vec<Value>) -> Value {
-    let chain: Vec<Value> =
-        std::iter::successors(Some(state), |&inner| body[inner].args.first().copied()).take_while(|&v| matches!(body[v].op, Op::State(..))).collect();
+    let chain: Vec<Value> = std::iter::successors(Some(state), |&inner| body[inner].args.first().copied())
+        .take_while(|&v| matches!(body[v].op, Op::State(..)))
+        .collect();
     let mut caller = body[chain[chain.len() - 1]].args[0];
     for &original in chain.iter().rev() {
         let mut node = body[original].clone();

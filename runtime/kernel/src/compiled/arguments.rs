@@ -44,7 +44,15 @@ pub extern "C" fn argument_in_array(list: Value, index: u32) -> Value {
 /// Collects with a call's operands as a frame of roots. Gives the address of the callee, `this` and
 /// the first three arguments as they are afterwards.
 #[unsafe(no_mangle)]
-pub extern "C" fn collect_on_entry(fp: u32, callee: u32, flags: u32, this: Value, a0: Value, a1: Value, a2: Value) -> u32 {
+pub extern "C" fn collect_on_entry(
+    fp: u32,
+    callee: u32,
+    flags: u32,
+    this: Value,
+    a0: Value,
+    a1: Value,
+    a2: Value,
+) -> u32 {
     let in_frame = (flags & (2 * MAX_ARGUMENTS - 1)).saturating_sub(REGISTER_ARGUMENTS);
     let new_target = if flags & CONSTRUCT == 0 { Value::UNDEFINED } else { heap::read_value(vm::NEW_TARGET) };
     let (saved, slots) = (fp + 8 * in_frame, in_frame + 6);
