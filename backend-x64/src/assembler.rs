@@ -1,18 +1,25 @@
 //! Encodes instructions, and gives each jump its shortest form.
 //!
 //! Jumps and padding are kept apart from the other bytes until [`Assembler::finish`]. Every jump
-//! starts short and only ever grows, so the search for their sizes ends.
+//! starts short and only ever grows, so the search for their sizes ends. A long jump to cold code
+//! may go by way of a nearby jump to the same place instead, which the same flags will take.
 
 use crate::routines::Routine;
 use crate::x86::{self, Address, Alu, Cc, Imm, Opcode, Rm};
 use aotc_ir::low::{FuncId, Type};
 use regalloc2::{PReg, RegClass};
+use rustc_hash::FxHashMap;
 
 /// Of functions and of loops.
 pub const CODE_ALIGNMENT: usize = 16;
 
 /// After this many rounds every jump is made long, which keeps the time linear.
 const RELAXATION_ROUNDS: usize = 12;
+
+/// How many other jumps one may pass through.
+const MOST_HOPS: u32 = 4;
+/// From the start of a long jump to the furthest place that it reaches once it is short.
+const SHORT_REACH: usize = 132;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Label(u32);
@@ -75,7 +82,8 @@ impl Mark {
 pub struct Assembler {
     bytes: Vec<u8>,
     marks: Vec<(usize, Mark)>,
-    labels: u32,
+    /// For each label.
+    is_cold: Vec<bool>,
     table_entries: Vec<Label>,
     thunks: Vec<Code>,
 }
@@ -97,8 +105,13 @@ impl Assembler {
     }
 
     pub fn label(&mut self) -> Label {
-        self.labels += 1;
-        Label(self.labels - 1)
+        self.is_cold.push(false);
+        Label(self.is_cold.len() as u32 - 1)
+    }
+
+    pub fn cold_label(&mut self) -> Label {
+        self.is_cold.push(true);
+        Label(self.is_cold.len() as u32 - 1)
     }
 
     pub fn bind(&mut self, label: Label) {
@@ -110,11 +123,19 @@ impl Assembler {
     }
 
     pub fn jump(&mut self, to: Label) {
-        self.mark(Mark::Jump { when: None, to, long: false });
+        self.mark_jump(None, to);
     }
 
     pub fn jump_if(&mut self, when: Cc, to: Label) {
-        self.mark(Mark::Jump { when: Some(when), to, long: false });
+        self.mark_jump(Some(when), to);
+    }
+
+    fn mark_jump(&mut self, when: Option<Cc>, to: Label) {
+        if self.is_cold[to.0 as usize] {
+            let here = self.label();
+            self.bind(here);
+        }
+        self.mark(Mark::Jump { when, to, long: false });
     }
 
     fn refer(&mut self, target: Target, addend: i32) {
@@ -290,7 +311,7 @@ impl Assembler {
 
     /// Settles the size of each jump, and returns the position of each label.
     fn relax(&mut self) -> Vec<usize> {
-        let mut positions = vec![0; self.labels as usize];
+        let mut positions = vec![0; self.is_cold.len()];
         let mut ends = Vec::with_capacity(self.marks.len());
         for round in 0.. {
             ends.clear();
@@ -317,8 +338,42 @@ impl Assembler {
         positions
     }
 
+    /// Sends long jumps to cold code through later ones, and makes all jumps short again. Returns whether it did.
+    fn chain_jumps(&mut self, positions: &[usize]) -> bool {
+        // For each target and condition, the nearest later jump, and how many more it passes through.
+        let mut later = FxHashMap::<(u32, Option<u8>), (Label, u32)>::default();
+        let mut has_chained = false;
+        for index in (1..self.marks.len()).rev() {
+            let [(_, Mark::Label(here)), (_, Mark::Jump { when, to, long })] = &mut self.marks[index - 1..=index]
+            else {
+                continue;
+            };
+            if !self.is_cold[to.0 as usize] {
+                continue;
+            }
+            let (key, start) = ((to.0, when.map(|cc| cc.0)), positions[here.0 as usize]);
+            let is_near =
+                |&(via, hops): &(Label, u32)| hops < MOST_HOPS && positions[via.0 as usize] - start <= SHORT_REACH;
+            let via =
+                [key, (to.0, None)].iter().filter_map(|key| later.get(key).copied()).find(is_near).filter(|_| *long);
+            later.insert(key, (*here, via.map_or(0, |(_, hops)| hops + 1)));
+            if let Some((via, _)) = via {
+                (*to, has_chained) = (via, true);
+            }
+        }
+        for (_, mark) in self.marks.iter_mut().filter(|_| has_chained) {
+            if let Mark::Jump { long, .. } = mark {
+                *long = false;
+            }
+        }
+        has_chained
+    }
+
     pub fn finish(mut self) -> Code {
-        let positions = self.relax();
+        let mut positions = self.relax();
+        if self.chain_jumps(&positions) {
+            positions = self.relax();
+        }
         let mut bytes = Vec::with_capacity(self.bytes.len() + 3 * self.marks.len());
         let mut relocations = Vec::new();
         let mut table_uses = Vec::new();

@@ -31,7 +31,11 @@ impl Arguments {
     /// Chooses what to pack, and emits that.
     fn pack(&mut self, asm: &mut Assembler) {
         let is_address = |&(reg, bits): &(PReg, u64)| reg.class() == RegClass::Int && ADDRESSES.contains(&bits);
-        self.packed = self.constants.iter().copied().filter(is_address).take(2).collect();
+        self.packed = self.constants.iter().copied().filter(is_address).collect();
+        // Memory that starts as zeros lies highest, and has the caches, of which each call has its own.
+        self.packed.sort_by_key(|&(_, bits)| std::cmp::Reverse(bits));
+        self.packed.truncate(2);
+        self.packed.sort_by_key(|&(reg, _)| reg);
         self.constants.retain(|constant| !self.packed.contains(constant));
         if !self.packed.is_empty() {
             asm.constant(SCRATCH, self.packed.iter().rev().fold(0, |both, &(_, bits)| both << 32 | bits));

@@ -1,11 +1,12 @@
 //! The order of blocks in memory.
 //!
-//! Blocks that turned out empty are skipped, cold ones go last, and a loop that tests at its top
-//! is turned so that each round takes one jump.
+//! Blocks that turned out empty are skipped, cold ones go last, equal cold edges are kept once, and a loop
+//! that tests at its top is turned so that each round takes one jump.
 
 use super::frame::Frame;
 use super::steps::Step;
 use crate::machine::{Function, Inst};
+use rustc_hash::FxHashMap;
 
 pub struct Layout {
     pub order: Vec<usize>,
@@ -18,18 +19,25 @@ pub struct Layout {
 impl Layout {
     pub fn new(function: &Function, steps: &[Vec<Step>], frame: &Frame) -> Layout {
         let count = function.blocks.len();
-        let is_empty = |block: usize| {
+        let only_moves = |block: usize| {
             matches!(function.terminator(block), Inst::Jump)
-                && steps[block].len() == 1
+                && function.blocks[block].insts.len() == 1
                 && !frame.opens_at_start(function, block)
                 && !frame.opens_at_end(function, block)
         };
+        let is_empty = |block: usize| only_moves(block) && steps[block].len() == 1;
         let mut destination: Vec<usize> = (0..count).collect();
-        for block in (1..count).rev().filter(|&block| is_empty(block)) {
+        let mut cold_edges = FxHashMap::default();
+        for block in (1..count).rev().filter(|&block| only_moves(block)) {
             let next = function.blocks[block].succs[0].index();
-            // Going back only to a block with code means that an empty loop keeps one of its blocks.
-            if next > block || !is_empty(next) {
-                destination[block] = destination[next];
+            if is_empty(block) {
+                // Going back only to a block that stays means that an empty loop keeps one of its blocks.
+                if next > block || !only_moves(next) {
+                    destination[block] = destination[next];
+                }
+            } else if function.blocks[block].cold {
+                let moves = &steps[block][..steps[block].len() - 1];
+                destination[block] = *cold_edges.entry((destination[next], moves)).or_insert(block);
             }
         }
         let (mut order, cold): (Vec<usize>, Vec<usize>) =

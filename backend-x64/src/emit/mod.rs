@@ -36,7 +36,7 @@ pub fn emit(function: &Function, allocation: &Output) -> Code {
     let frame = Frame::new(function, allocation, &steps);
     let layout = Layout::new(function, &steps, &frame);
     let mut asm = Assembler::default();
-    let labels = function.blocks.iter().map(|_| asm.label()).collect();
+    let labels = function.blocks.iter().map(|block| if block.cold { asm.cold_label() } else { asm.label() }).collect();
     let mut emitter =
         Emitter { function, allocation, frame: &frame, layout: &layout, labels, block: 0, next: None, asm };
     for (position, &block) in layout.order.iter().enumerate() {

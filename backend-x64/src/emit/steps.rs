@@ -6,7 +6,7 @@
 use crate::machine::{CallKind, Function, Inst};
 use regalloc2::{Allocation, Block, Edit, Function as _, InstOrEdit, OperandKind, Output, PRegSet};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Step {
     Move {
         from: Allocation,
