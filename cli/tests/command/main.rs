@@ -89,6 +89,19 @@ fn an_uncaught_exception_prints_its_name_and_message() {
 }
 
 #[test]
+fn an_uncaught_error_prints_its_frames() {
+    // It names neither `Error` nor `stack`. Node gives these positions.
+    let library = "export function read(point) {\n  return point.x;\n}\n";
+    let folder =
+        Folder::with(&[("main.mjs", "import { read } from './lib/read.mjs';\nread();"), ("lib/read.mjs", library)]);
+    for options in ["-O0", "-O2", "-O0 --target x86_64", "-O2 --target x86_64"] {
+        let heading = "Uncaught TypeError: Cannot read properties of undefined (reading 'x')";
+        let expected = format!("{heading}\n    at read (lib/read.mjs:2:16)\n    at main.mjs:2:1\n");
+        assert_eq!(folder.aotc(&format!("run main.mjs {options}")).stderr, expected);
+    }
+}
+
+#[test]
 fn stats_end_standard_error() {
     let source = "let kept; for (let i = 0; i < 1e6; i++) kept = [i, kept?.[0]]; console.error('done', kept[0]);";
     let folder = Folder::with(&[("main.js", source)]);
