@@ -102,6 +102,15 @@ fn an_uncaught_error_prints_its_frames() {
 }
 
 #[test]
+fn a_stack_overflow_prints_ten_frames() {
+    let folder = Folder::with(&[("deep.js", "function deep() { deep(); }\ndeep();")]);
+    for target in TARGETS {
+        let ran = folder.fails(&format!("run deep.js --target {target}"), "RangeError: Maximum call stack size");
+        assert_eq!(ran.stderr.matches("\n    at deep (deep.js:1:19)").count(), 10, "{ran:?}");
+    }
+}
+
+#[test]
 fn stats_end_standard_error() {
     let source = "let kept; for (let i = 0; i < 1e6; i++) kept = [i, kept?.[0]]; console.error('done', kept[0]);";
     let folder = Folder::with(&[("main.js", source)]);

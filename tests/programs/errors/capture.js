@@ -51,14 +51,6 @@ for (const limit of [0, 1, 2.9, -1, NaN, 30, Infinity]) {
 }
 Error.stackTraceLimit = "3";
 console.log(recurse(1).stack, Object.getOwnPropertyNames(recurse(1)));
-Error.stackTraceLimit = 3;
-show(function overflow() {
-  try {
-    (function endless() { endless(); })();
-  } catch (error) {
-    console.log(heading(error), error.stack.split("endless").length - 1);
-  }
-});
 Error.stackTraceLimit = 10;
 
 const error = new Error("early");

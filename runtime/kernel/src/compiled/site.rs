@@ -9,14 +9,24 @@ use crate::heap;
 pub struct Reader(pub u32);
 
 impl Reader {
+    #[inline(always)]
     pub fn number(&mut self) -> u32 {
+        let first: u8 = heap::read(self.0);
+        let both = if first < 0x80 { u64::from(self.0 + 1) << 32 | u64::from(first) } else { self.long_number() };
+        self.0 = (both >> 32) as u32;
+        both as u32
+    }
+
+    /// The number, with the address after it in the high half, so that a reader can stay in a register.
+    #[inline(never)]
+    fn long_number(mut self) -> u64 {
         let (mut number, mut shift) = (0, 0);
         loop {
             let byte: u8 = heap::read(self.0);
             self.0 += 1;
             number |= u32::from(byte & 0x7F) << shift;
             if byte < 0x80 {
-                return number;
+                return u64::from(self.0) << 32 | u64::from(number);
             }
             shift += 7;
         }
