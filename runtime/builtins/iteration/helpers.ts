@@ -179,6 +179,7 @@ function iteratorLimit(iterator: JsObject, limit: unknown): number {
   try {
     const number = toNumber(limit);
     if (!(number > -1)) throwRangeError(`${describe(limit)} must be positive`);
+    if (number > MAX_SAFE_INTEGER && number !== Infinity) throwRangeError(`${describe(limit)} is too large`);
     return toIntegerOrInfinity(number);
   } catch (error) {
     iteratorAbort(iterator);
