@@ -3,6 +3,7 @@
 export const contract: Contract = {
   main,
   add,
+  addPlain,
   concat,
   subtract,
   multiply,
@@ -31,6 +32,7 @@ export const contract: Contract = {
   toString,
   toPropertyKey,
   numberToString,
+  primitiveToString,
   getNamed,
   setNamed,
   setNamedSloppy,

@@ -9,6 +9,8 @@ interface Contract {
   // both proven strings) the same operator is compiled in place, and calls none of these but `concat`.
   // An arithmetic routine boxes an integer result with `$compact`.
   add(left: unknown, right: unknown): number | string | bigint;
+  /** For operands that are no objects, symbols or BigInts. */
+  addPlain(left: unknown, right: unknown): number | string;
   /** Throws `RangeError` if the result is too long. */
   concat(left: string, right: string): string;
   subtract(left: unknown, right: unknown): number | bigint;
@@ -39,6 +41,7 @@ interface Contract {
   toString(value: unknown): string;
   toPropertyKey(value: unknown): Key;
   numberToString(value: number): string;
+  primitiveToString(value: unknown): string;
 
   // Properties. `key` is the address of a static interned string or symbol; `cache` is the site's.
   getNamed(receiver: unknown, key: i32, cache: i32): unknown;

@@ -25,6 +25,8 @@ let firstJob: Job | undefined = undefined;
 let lastJob: Job | undefined = undefined;
 /** The promises that were rejected with no handler, latest first. Some may have one by now. */
 let lastRejected: JsPromise | undefined = undefined;
+/** A variable, so that only programs that can reject link it. */
+let rejectionReporter: JsFunction | undefined = undefined;
 
 function scheduleJob(job: Job, mode: i32, value: unknown): void {
   job.$resumeMode = mode;
@@ -55,13 +57,17 @@ function runJobs(): void {
     job.$nextJob = undefined;
     $call(job.$runJob, job);
   }
+  if (rejectionReporter !== undefined) $call(rejectionReporter as JsFunction, undefined);
+}
+
+const throwUnhandledRejection = $function("", function (): void {
   let earliest: JsPromise | undefined = undefined;
   for (let promise = lastRejected; promise !== undefined; promise = promise.$earlierRejected) {
     if (!promise.$promiseHandled) earliest = promise;
   }
   lastRejected = undefined;
   if (earliest !== undefined) throw earliest.$promiseResult;
-}
+});
 
 function trackRejection(promise: JsPromise): void {
   // Most rejections are handled at once. Dropping those keeps a long chain of jobs from holding them all.
@@ -69,6 +75,7 @@ function trackRejection(promise: JsPromise): void {
   while (earlier !== undefined && earlier.$promiseHandled) earlier = earlier.$earlierRejected;
   promise.$earlierRejected = earlier;
   lastRejected = promise;
+  rejectionReporter = throwUnhandledRejection;
 }
 
 $define(globalObject, {

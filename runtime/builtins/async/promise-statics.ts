@@ -140,7 +140,7 @@ function newOutcomeRecorder(outcomes: Outcomes): unknown {
   return (outcome: unknown): unknown => {
     if (alreadyCalled) return undefined;
     alreadyCalled = true;
-    outcomes.$outcomeList[index] = outcome;
+    outcomes.$outcomeList[index as u32] = outcome;
     return countOutcome(outcomes);
   };
 }

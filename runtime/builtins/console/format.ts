@@ -14,7 +14,7 @@ const SPECIFIER_PERCENT = 0x25;
 /** `formatter` takes a value and a specifier. */
 function formatMessage(values: unknown[], formatter: JsFunction): string {
   if (values.length === 0) return "";
-  const first = values[0];
+  const first = $dense(values, 0);
   const template = $call(formatter, undefined, first, 0) as string;
   let message = "";
   let used: i32 = 1;
@@ -28,13 +28,13 @@ function formatMessage(values: unknown[], formatter: JsFunction): string {
       message += text_slice(template, copied, letter === SPECIFIER_PERCENT ? i : (i - 1) | 0);
       copied = (i + 1) | 0;
       if (letter === SPECIFIER_PERCENT) continue;
-      if (letter !== SPECIFIER_STYLE) message += $call(formatter, undefined, values[used], letter) as string;
+      if (letter !== SPECIFIER_STYLE) message += $call(formatter, undefined, $dense(values, used), letter) as string;
       used = (used + 1) | 0;
     }
   }
   message += text_slice(template, copied, template.length);
   for (; used < values.length; used = (used + 1) | 0) {
-    message += " " + ($call(formatter, undefined, values[used], 0) as string);
+    message += " " + ($call(formatter, undefined, $dense(values, used), 0) as string);
   }
   return message;
 }
@@ -67,7 +67,7 @@ const valueFormatter = $function("", function (value: unknown, letter: unknown):
 function primitiveText(value: Primitive): string {
   if (typeof value === "string") return value;
   if (typeof value === "number") return value === 0 && 1 / value < 0 ? "-0" : numberToString(value);
-  if (typeof value === "bigint") return `${bigIntToString(value, 10)}n`;
+  if (inline_has_bigint() && typeof value === "bigint") return `${bigIntToString(value, 10)}n`;
   if (typeof value === "symbol") return symbolDescriptiveString(value);
   return value === undefined ? "undefined" : value === null ? "null" : value ? "true" : "false";
 }

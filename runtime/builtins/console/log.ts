@@ -20,6 +20,7 @@ $define(consoleObject, {
   /**
    * @variant logString
    * @variant logPrimitive
+   * @variant logUnformatted
    * @variant logPrimitives
    */
   log(...values: unknown[]): void {
@@ -67,6 +68,15 @@ function logString(text: string): void {
 
 function logPrimitive(value: Primitive): void {
   consoleWrite(STANDARD_OUTPUT, primitiveText(value));
+}
+
+/** @without % */
+function logUnformatted(values: Primitive[]): void {
+  let message = "";
+  for (let i: u32 = 0; i < values.length; i++) {
+    message += (i === 0 ? "" : " ") + primitiveText($dense(values, i) as Primitive);
+  }
+  consoleWrite(STANDARD_OUTPUT, message);
 }
 
 function logPrimitives(values: Primitive[]): void {

@@ -97,3 +97,8 @@ declare function symbol_new_registered(description: string): symbol;
  * @pure
  */
 declare function inline_has_bigint(): boolean;
+/**
+ * False if only objects are ever thrown. A branch on it folds.
+ * @pure
+ */
+declare function inline_throws_primitives(): boolean;

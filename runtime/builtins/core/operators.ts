@@ -39,6 +39,12 @@ function add(left: unknown, right: unknown): number | string | bigint {
   return addConverting(left, right);
 }
 
+/** For operands that are no objects, symbols or BigInts. */
+function addPlain(left: unknown, right: unknown): number | string {
+  if (typeof left !== "string" && typeof right !== "string") return $compact(plainNumber(left) + plainNumber(right));
+  return concat(primitiveToString(left), primitiveToString(right));
+}
+
 function addConverting(left: unknown, right: unknown): number | string | bigint {
   const first = $isObject(left) ? toPrimitive(left, "default") : left;
   const second = $isObject(right) ? toPrimitive(right, "default") : right;

@@ -16,6 +16,7 @@ const JsonObject = $object(ObjectPrototype);
 $define(globalObject, { JSON: JsonObject });
 
 $define(JsonObject, {
+  /** @variant parseWithoutReviver */
   parse(text: unknown, reviver: unknown): unknown {
     const json = toString(text);
     const value = jsonParse(json);
@@ -40,6 +41,10 @@ $define(JsonObject, {
   },
   [symbolToStringTag]: $readonly("JSON"),
 });
+
+function parseWithoutReviver(text: unknown): unknown {
+  return jsonParse(toString(text));
+}
 
 function jsonParse(text: string): unknown {
   const value = json_parse(text, false);

@@ -32,14 +32,28 @@ declare class JsonFrame extends Slots {
 }
 
 $define(JsonObject, {
+  /**
+   * A list of names can ask for any property.
+   * @reflects
+   * @variant jsonStringify
+   */
   stringify(value: unknown, replacer: unknown, space: unknown): string | undefined {
-    return jsonStringify(value, replacer, space);
+    if ($isCallable(replacer)) return jsonStringify(value, replacer, space);
+    const propertyList = isArray(replacer) ? jsonPropertyList(replacer as JsObject) : undefined;
+    return serializeJson(value, undefined, propertyList, space);
   },
 });
 
-function jsonStringify(value: unknown, replacer: unknown, space: unknown): string | undefined {
-  const replace = $isCallable(replacer) ? replacer : undefined;
-  const propertyList = replace === undefined && isArray(replacer) ? jsonPropertyList(replacer as JsObject) : undefined;
+function jsonStringify(value: unknown, replacer?: JsFunction | Primitive, space?: unknown): string | undefined {
+  return serializeJson(value, $isCallable(replacer) ? replacer : undefined, undefined, space);
+}
+
+function serializeJson(
+  value: unknown,
+  replace: JsFunction | undefined,
+  propertyList: string[] | undefined,
+  space: unknown,
+): string | undefined {
   const gap = jsonGap(space);
   if (replace === undefined && propertyList === undefined) {
     const text = json_stringify(value, gap);

@@ -51,7 +51,10 @@ const MathObject = $object(ObjectPrototype);
 $define(globalObject, { Math: MathObject });
 
 $define(MathObject, {
-  /** @inline */
+  /**
+   * @inline
+   * @variant mathAbs
+   */
   abs(x: unknown): number {
     return $math("abs", toNumber(x));
   },
@@ -63,19 +66,31 @@ $define(MathObject, {
   fround(x: unknown): number {
     return $math("fround", toNumber(x));
   },
-  /** @inline */
+  /**
+   * @inline
+   * @variant mathSqrt
+   */
   sqrt(x: unknown): number {
     return $math("sqrt", toNumber(x));
   },
-  /** @inline */
+  /**
+   * @inline
+   * @variant mathCeil
+   */
   ceil(x: unknown): number {
     return $compact($math("ceil", toNumber(x)));
   },
-  /** @inline */
+  /**
+   * @inline
+   * @variant mathFloor
+   */
   floor(x: unknown): number {
     return $compact($math("floor", toNumber(x)));
   },
-  /** @inline */
+  /**
+   * @inline
+   * @variant mathTrunc
+   */
   trunc(x: unknown): number {
     return $compact($math("trunc", toNumber(x)));
   },
@@ -83,16 +98,19 @@ $define(MathObject, {
   imul(x: unknown, y: unknown): number {
     return $math("imul", toNumber(x), toNumber(y));
   },
-  /** @inline */
+  /**
+   * @inline
+   * @variant mathPow
+   */
   pow(x: unknown, y: unknown): number {
     return toNumber(x) ** toNumber(y);
   },
-  /** @inline */
+  /**
+   * @inline
+   * @variant mathRound
+   */
   round(x: unknown): number {
-    // Adding a half first would round twice, and lose `-0`.
-    const value = toNumber(x);
-    const above = $math("ceil", value);
-    return $compact(above - 0.5 > value ? above - 1 : above);
+    return mathRound(toNumber(x));
   },
   /** @inline */
   sign(x: unknown): number {
@@ -102,6 +120,7 @@ $define(MathObject, {
   /**
    * @inline
    * @length 2
+   * @variant mathMax
    */
   max(x: unknown, y: unknown, z: unknown, ...rest: unknown[]): number {
     const count = $argumentCount();
@@ -114,6 +133,7 @@ $define(MathObject, {
   /**
    * @inline
    * @length 2
+   * @variant mathMin
    */
   min(x: unknown, y: unknown, z: unknown, ...rest: unknown[]): number {
     const count = $argumentCount();
@@ -269,4 +289,53 @@ function mathMinOf(first: number, rest: unknown[]): number {
   let result: number = first;
   for (let i = 0; i < rest.length; i++) result = $math("min", result, toNumber(rest[i]));
   return $compact(result);
+}
+
+// The variants for proven Numbers, which link no conversions.
+
+/** @inline */
+function mathAbs(x: number): number {
+  return $math("abs", x);
+}
+
+/** @inline */
+function mathSqrt(x: number): number {
+  return $math("sqrt", x);
+}
+
+/** @inline */
+function mathCeil(x: number): number {
+  return $compact($math("ceil", x));
+}
+
+/** @inline */
+function mathFloor(x: number): number {
+  return $compact($math("floor", x));
+}
+
+/** @inline */
+function mathTrunc(x: number): number {
+  return $compact($math("trunc", x));
+}
+
+/** @inline */
+function mathPow(x: number, y: number): number {
+  return x ** y;
+}
+
+/** @inline */
+function mathMax(x: number, y: number): number {
+  return $math("max", x, y);
+}
+
+/** @inline */
+function mathMin(x: number, y: number): number {
+  return $math("min", x, y);
+}
+
+/** @inline */
+function mathRound(x: number): number {
+  // Adding a half first would round twice, and lose `-0`.
+  const above = $math("ceil", x);
+  return $compact(above - 0.5 > x ? above - 1 : above);
 }

@@ -1,0 +1,2 @@
+// A lone CommonJS module that reaches its exports only through `this`.
+console.log((() => typeof this)());
