@@ -173,7 +173,7 @@ impl<'a> Image<'a> {
         }
         let func = &self.cx.program.funcs[id];
         let source = self.sources.get(&id).copied();
-        let flags = u8::from(func.is_class) * function::CLASS | u8::from(func.is_strict) * function::STRICT;
+        let flags = (u8::from(func.is_class) * function::CLASS) | (u8::from(func.is_strict) * function::STRICT);
         let address = self.append_words(&[
             self.addresses[&Constant::String(func.name)],
             u32::from(func.length) | u32::from(self.cx.capacity_for(id)) << 16 | u32::from(flags) << 24,

@@ -28,10 +28,13 @@ pub struct Relations(FxHashMap<Value, SmallVec<[Relation; 2]>>);
 impl Relations {
     pub fn new(body: &Body, cfg: &Cfg) -> Relations {
         let mut relations = FxHashMap::<Value, SmallVec<_>>::default();
-        for term in cfg.order.iter().map(|&block| &body[block].term).filter(|term| term.exit == Exit::Branch) {
+        for &from in cfg.order.iter().filter(|&&block| body[block].term.exit == Exit::Branch) {
+            let term = &body[from].term;
             let test = &body[term.operand.expect("a branch has a test")];
             let Op::Compare(op) = test.op else { continue };
-            for (block, holds) in term.successors().zip([true, false]).filter(|&(to, _)| cfg.preds[to].len() == 1) {
+            // A loop's back edges do not count: the operands were defined before it, so stay as they are.
+            let is_only_way_in = |to: Block| cfg.preds[to].iter().filter(|&&pred| !cfg.dominates(to, pred)).eq([&from]);
+            for (block, holds) in term.successors().zip([true, false]).filter(|&(to, _)| is_only_way_in(to)) {
                 for (side, op) in [(0, op), (1, ranges::mirrored(op))] {
                     let known = relations.entry(test.args[side]).or_default();
                     if known.len() < MAX_RELATIONS && (holds || op != CompareOp::StrictEqual) {

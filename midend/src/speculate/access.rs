@@ -4,8 +4,10 @@ use super::specialise::Specialiser;
 use crate::passes::globals::own_data;
 use crate::predict::guess::{self, Form, Guess, Thing};
 use crate::predict::{Place, code_of};
-use aotc_ir::Value;
-use aotc_ir::high::{ArithOp, Constant, Element, FuncId, FuncKind, Key, LayoutId, Op, Shape, StrId, Type, UnaryOp};
+use aotc_ir::high::{
+    ArithOp, CompareOp, Constant, Element, FuncId, FuncKind, Key, LayoutId, Op, Shape, StrId, Type, UnaryOp,
+};
+use aotc_ir::{Terminator, Value};
 use aotc_layout::cell::kind;
 use aotc_layout::object::view;
 
@@ -241,6 +243,26 @@ impl Specialiser<'_> {
         key.form().filter(|_| is_likely)
     }
 
+    /// Scanners often read one past the end, so that is no exit.
+    fn character(&mut self) -> Option<Value> {
+        let (from_unit, _) = self.cx.program.kernel.iter().find(|(_, function)| function.name == "text_from_unit")?;
+        let text = self.guard(Op::CheckType(Type::STRING), &[self.arg(0)]);
+        let (index, zero) = (self.number(self.arg(1), Form::Int32), self.constant(Constant::number(0.0)));
+        let (length, outside) = (self.emit(Op::StringLength, &[text]), self.new_block(true));
+        let (join, result) = self.new_join();
+        for (op, bound) in [(CompareOp::GreaterOrEqual, zero), (CompareOp::Less, length)] {
+            let test = self.emit(Op::Compare(op), &[index, bound]);
+            let failed = self.branch(test);
+            self.body[failed].term = Terminator::jump(outside);
+        }
+        let unit = self.emit(Op::CharCodeAt, &[text, index]);
+        let character = self.emit(Op::CallKernel(from_unit), &[unit]);
+        self.jump(join, character, outside);
+        let inherited = self.guard(Op::TryGetKeyed, &[text, index]);
+        self.jump(join, inherited, join);
+        Some(result)
+    }
+
     pub fn get_keyed(&mut self) -> Option<Value> {
         let (receiver, key) = (self.guess_arg(0), self.guess_arg(1));
         let is_literal = |thing: &Thing| matches!(thing, Thing::Literal(..) | Thing::Created(..)) || thing.is_array();
@@ -249,6 +271,11 @@ impl Specialiser<'_> {
             let is_table = receiver.only_things()?.iter().all(is_literal) && key.things.is_empty();
             return is_table.then(|| self.guard(Op::TryGetKeyed, &[self.arg(0), self.arg(1)]));
         };
+        if receiver.is(guess::STRING)
+            && let Some(character) = self.character()
+        {
+            return Some(character);
+        }
         let load = |this: &mut Self, element, place: [Value; 2]| this.emit(Op::LoadTyped(element), &place);
         Some(self.by_typed_kind(form, load, |this| {
             let (mut object, mut index) = (this.arg(0), this.arg(1));
