@@ -143,7 +143,7 @@ impl<'a> Modules<'a> {
                 return None;
             }
         };
-        let defines = Defines::new(&options.defines).map_err(|error| out.errors.push(error)).ok()?;
+        let defines = Defines::new(&options.defines).map_err(|errors| out.errors.extend(errors)).ok()?;
         let mut loader = Loader {
             allocator,
             scopes,

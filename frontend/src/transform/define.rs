@@ -11,7 +11,7 @@ pub struct Defines(ReplaceGlobalDefinesConfig);
 
 impl Defines {
     /// Nothing if the list is empty. Of two values for a name, the later counts.
-    pub fn new(list: &[(String, String)]) -> Result<Option<Defines>, Diagnostic> {
+    pub fn new(list: &[(String, String)]) -> Result<Option<Defines>, Vec<Diagnostic>> {
         let fault = |message: String| Diagnostic::in_file("--define", message);
         for (name, value) in list {
             let json = serde_json::from_str::<serde_json::Value>(value);
@@ -22,13 +22,13 @@ impl Defines {
             };
             if !is_sound {
                 let help = format!("to give text, keep the quotes from the shell: --define '{name}=\"{value}\"'");
-                return Err(fault(format!("the value of `{name}` is not JSON: {value}")).with_help(help));
+                return Err(vec![fault(format!("the value of `{name}` is not JSON: {value}")).with_help(help)]);
             }
         }
         let latest_first: Vec<_> = list.iter().rev().cloned().collect();
         match ReplaceGlobalDefinesConfig::new(&latest_first) {
             Ok(config) => Ok((!list.is_empty()).then_some(Defines(config))),
-            Err(errors) => Err(fault(errors.iter().map(|error| error.message.to_string()).collect())),
+            Err(errors) => Err(errors.iter().map(|error| fault(error.message.to_string())).collect()),
         }
     }
 

@@ -15,7 +15,7 @@ pub fn run(compiler: &Compiler) -> Result<()> {
     TARGETS
         .iter()
         .try_for_each(|target| check_garbage(&aotc, target).with_context(|| format!("garbage on {target}")))?;
-    check(&aotc, &workload::select(&[])?).and(packages::check(&aotc))
+    packages::check(&aotc).and(check(&aotc, &workload::select(&[])?))
 }
 
 /// The count of bytes shows that the optimiser has left the garbage in.
