@@ -109,7 +109,7 @@ impl Solver<'_> {
         let modelled = self.models.get(id).map(|model| self.apply_model(model, id, call));
         let Some(context) = self.context_for(id) else {
             return modelled.unwrap_or_else(|| {
-                call.args.iter().chain(call.more).for_each(|arg| self.lose_functions(arg));
+                call.args.iter().chain(call.more).chain([call.this]).for_each(|arg| self.lose_functions_within(arg));
                 Guess::of_type(self.cx.program.funcs[id].result)
             });
         };

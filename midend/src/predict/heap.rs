@@ -268,7 +268,6 @@ impl Solver<'_> {
         result
     }
 
-    /// For a read under a computed name that finds more than can be tracked.
     fn lose_methods(&mut self, thing: Thing) {
         for key in self.things.keys.get(&thing).cloned().unwrap_or_default() {
             let found = self.read(Place::Field(thing, key));
@@ -306,6 +305,16 @@ impl Solver<'_> {
 
     pub fn lose_functions(&mut self, value: &Guess) {
         value.things.iter().filter(|thing| matches!(thing, Thing::Function(_))).for_each(|&thing| self.lose(thing));
+    }
+
+    /// A built-in such as `Object.values` can take functions out of a table or a list.
+    pub fn lose_functions_within(&mut self, value: &Guess) {
+        self.lose_functions(value);
+        for &thing in value.things.iter().filter(|thing| matches!(thing, Thing::Literal(..) | Thing::Array(..))) {
+            let elements = self.read(Place::Elements(thing));
+            self.lose_functions(&elements);
+            self.lose_methods(thing);
+        }
     }
 
     /// Unseen code may call the thing with anything, or put anything in it.

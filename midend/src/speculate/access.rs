@@ -245,7 +245,8 @@ impl Specialiser<'_> {
 
     /// Scanners often read one past the end, so that is no exit.
     fn character(&mut self) -> Option<Value> {
-        let (from_unit, _) = self.cx.program.kernel.iter().find(|(_, function)| function.name == "text_from_unit")?;
+        let (from_unit, _) =
+            self.cx.program.kernel.iter().find(|(_, function)| function.name == "inline_text_from_unit")?;
         let text = self.guard(Op::CheckType(Type::STRING), &[self.arg(0)]);
         let (index, zero) = (self.number(self.arg(1), Form::Int32), self.constant(Constant::number(0.0)));
         let (length, outside) = (self.emit(Op::StringLength, &[text]), self.new_block(true));
