@@ -7,7 +7,7 @@
  */
 declare function inline_array_is_dense(array: unknown[]): boolean;
 /**
- * For any array. If so, `$push`, `array_extend`, `array_shift` and `array_replace` may change it.
+ * For any array. If so, it counts as plain for `$push` and for dropping, shifting, extending and replacing.
  * @reads
  */
 declare function array_is_movable(array: unknown[]): boolean;

@@ -105,7 +105,7 @@ function pushElements(object: JsObject, count: i32, first: unknown, others: unkn
   requireSafeLength(length + count);
   if (count > 0 && isMovableArray(object)) {
     $push(object, first);
-    array_extend(object, others, 0, others.length, false);
+    if (count > 1) array_extend(object, others, 0, others.length, false);
     return length + count;
   }
   for (let index: i32 = 0; index < count; index++) object[length + index] = index === 0 ? first : others[index - 1];
@@ -120,6 +120,10 @@ function popElement(object: JsObject): unknown {
     return undefined;
   }
   const value = object[length - 1];
+  if (isMovableArray(object) && object.length === length) {
+    inline_array_drop_last(object);
+    return value;
+  }
   delete object[length - 1];
   object.length = length - 1;
   return value;

@@ -149,6 +149,7 @@ function requireCallable(value: unknown): JsFunction {
 
 /** @inline */
 function toIntegerOrInfinity(value: unknown): number {
+  if (typeof value === "number" && (value | 0) === value) return value | 0;
   const number = toNumber(value);
   // Adding zero turns `-0` into `0`.
   return number === number ? $compact($math("trunc", number) + 0) : 0;

@@ -39,12 +39,8 @@ $define(FunctionPrototype, {
     const length = hasOwnProperty(this, "length") ? this.length : 0;
     const remaining = typeof length === "number" ? toIntegerOrInfinity(length) - leading.length : 0;
     const name = this.name;
-    function_initialize(
-      bound,
-      typeof name === "string" ? "bound " + name : "bound ",
-      remaining > 0 ? $compact(remaining) : 0,
-    );
-    object_append(bound, boundTarget, this, PLAIN);
+    const boundName = typeof name === "string" ? "bound " + name : "bound ";
+    function_initialize_bound(bound, boundName, remaining > 0 ? $compact(remaining) : 0, boundTarget, this);
     if (prototype !== FunctionPrototype) object_set_prototype(bound, prototype);
     return bound;
   },

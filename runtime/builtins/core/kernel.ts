@@ -64,7 +64,13 @@ declare function object_dense_list(object: JsObject, length: number): unknown[] 
 declare function function_prototype(callable: JsObject): JsObject | Hole;
 /** @reads */
 declare function function_instance(newTarget: JsObject, prototype: JsObject): JsObject;
-declare function function_initialize(closure: JsFunction, name: string, length: number): void;
+declare function function_initialize_bound(
+  closure: JsFunction,
+  name: string,
+  length: unknown,
+  key: symbol,
+  target: JsFunction,
+): void;
 /** @reads */
 declare function function_source(callable: JsFunction): string | Hole;
 /** @pure */

@@ -38,7 +38,11 @@ const DATE_WEEKDAY = 7;
 /** @kind Date */
 declare class JsDate extends Slots {
   $dateTime: number;
-  constructor(prototype: JsObject | null, time: number);
+  /** The local year, month, day and weekday in 20, 4, 5 and 3 bits. */
+  $localCalendar: i32;
+  /** The local hours, minutes, seconds and milliseconds in 5, 6, 6 and 10 bits, or -1 until both slots are filled. */
+  $localClock: i32;
+  constructor(prototype: JsObject | null, time: number, calendar: 0, clock: -1);
 }
 
 const DatePrototype = $object(ObjectPrototype);
@@ -49,7 +53,7 @@ const DateConstructor = $constructor("Date", 7, DatePrototype, function (...valu
   if (values.length === 0) time = dateNow();
   else if (values.length === 1) time = timeClip(timeFromValue(values[0]));
   else time = timeClip(localToUtc(timeFromFields(values)));
-  return new JsDate(getPrototypeFromConstructor(new.target, DatePrototype), time);
+  return new JsDate(getPrototypeFromConstructor(new.target, DatePrototype), time, 0, -1);
 });
 
 $define(globalObject, { Date: DateConstructor });
@@ -75,6 +79,7 @@ const dateToPrimitiveFunction = $function("[Symbol.toPrimitive]", function (this
 });
 
 $define(DatePrototype, {
+  /** @inline */
   getTime(): number {
     return thisDate(this).$dateTime;
   },
@@ -83,61 +88,75 @@ $define(DatePrototype, {
   },
   setTime(time: unknown): number {
     const date = thisDate(this);
-    const clipped = timeClip(toNumber(time));
-    date.$dateTime = clipped;
-    return clipped;
+    return storeTime(date, toNumber(time));
   },
   getTimezoneOffset(): number {
     const time = thisDate(this).$dateTime;
     return $compact((time - utcToLocal(time)) / 60000);
   },
+  /** @inline */
   getFullYear(): number {
-    return getDateField(this, DATE_YEAR, true);
+    const date = thisDate(this);
+    return hasLocalFields(date) ? date.$localCalendar >> 12 : NaN;
   },
+  /** @inline */
   getMonth(): number {
-    return getDateField(this, DATE_MONTH, true);
+    const date = thisDate(this);
+    return hasLocalFields(date) ? (date.$localCalendar >> 8) & 15 : NaN;
   },
+  /** @inline */
   getDate(): number {
-    return getDateField(this, DATE_DAY, true);
+    const date = thisDate(this);
+    return hasLocalFields(date) ? (date.$localCalendar >> 3) & 31 : NaN;
   },
+  /** @inline */
   getHours(): number {
-    return getDateField(this, DATE_HOURS, true);
+    const date = thisDate(this);
+    return hasLocalFields(date) ? date.$localClock >> 22 : NaN;
   },
+  /** @inline */
   getMinutes(): number {
-    return getDateField(this, DATE_MINUTES, true);
+    const date = thisDate(this);
+    return hasLocalFields(date) ? (date.$localClock >> 16) & 63 : NaN;
   },
+  /** @inline */
   getSeconds(): number {
-    return getDateField(this, DATE_SECONDS, true);
+    const date = thisDate(this);
+    return hasLocalFields(date) ? (date.$localClock >> 10) & 63 : NaN;
   },
+  /** @inline */
   getMilliseconds(): number {
-    return getDateField(this, DATE_MILLISECONDS, true);
+    const date = thisDate(this);
+    return hasLocalFields(date) ? date.$localClock & 1023 : NaN;
   },
+  /** @inline */
   getDay(): number {
-    return getDateField(this, DATE_WEEKDAY, true);
+    const date = thisDate(this);
+    return hasLocalFields(date) ? date.$localCalendar & 7 : NaN;
   },
   getUTCFullYear(): number {
-    return getDateField(this, DATE_YEAR, false);
+    return getUtcField(this, DATE_YEAR);
   },
   getUTCMonth(): number {
-    return getDateField(this, DATE_MONTH, false);
+    return getUtcField(this, DATE_MONTH);
   },
   getUTCDate(): number {
-    return getDateField(this, DATE_DAY, false);
+    return getUtcField(this, DATE_DAY);
   },
   getUTCHours(): number {
-    return getDateField(this, DATE_HOURS, false);
+    return getUtcField(this, DATE_HOURS);
   },
   getUTCMinutes(): number {
-    return getDateField(this, DATE_MINUTES, false);
+    return getUtcField(this, DATE_MINUTES);
   },
   getUTCSeconds(): number {
-    return getDateField(this, DATE_SECONDS, false);
+    return getUtcField(this, DATE_SECONDS);
   },
   getUTCMilliseconds(): number {
-    return getDateField(this, DATE_MILLISECONDS, false);
+    return getUtcField(this, DATE_MILLISECONDS);
   },
   getUTCDay(): number {
-    return getDateField(this, DATE_WEEKDAY, false);
+    return getUtcField(this, DATE_WEEKDAY);
   },
   /** @length 3 */
   setFullYear(...values: unknown[]): number {
@@ -196,7 +215,8 @@ $define(DatePrototype, {
     return setDateFields(this, DATE_MILLISECONDS, values, false);
   },
   getYear(): number {
-    return getDateField(this, DATE_YEAR, true) - 1900;
+    const date = thisDate(this);
+    return hasLocalFields(date) ? (date.$localCalendar >> 12) - 1900 : NaN;
   },
   setYear(year: unknown): number {
     const date = thisDate(this);
@@ -266,9 +286,27 @@ function dateFields(time: number): number[] {
 }
 
 /** @inline */
-function getDateField(receiver: unknown, field: i32, local: boolean): number {
+function getUtcField(receiver: unknown, field: i32): number {
   const time = thisDate(receiver).$dateTime;
-  return time === time ? date_field(local ? utcToLocal(time) : time, field) : NaN;
+  return time === time ? date_field(time, field) : NaN;
+}
+
+/**
+ * Whether the date is valid. If so, its local slots are filled.
+ * @inline
+ */
+function hasLocalFields(date: JsDate): boolean {
+  return date.$localClock >= 0 || fillLocalFields(date);
+}
+
+function fillLocalFields(date: JsDate): boolean {
+  if (date.$dateTime !== date.$dateTime) return false;
+  const time = utcToLocal(date.$dateTime);
+  const months = (date_field(time, DATE_YEAR) << 4) | date_field(time, DATE_MONTH);
+  date.$localCalendar = (months << 8) | (date_field(time, DATE_DAY) << 3) | date_field(time, DATE_WEEKDAY);
+  const minutes = (date_field(time, DATE_HOURS) << 6) | date_field(time, DATE_MINUTES);
+  date.$localClock = (minutes << 16) | (date_field(time, DATE_SECONDS) << 10) | date_field(time, DATE_MILLISECONDS);
+  return true;
 }
 
 /** A setter takes the fields from `first` on, up to the day or to the milliseconds. */
@@ -285,7 +323,12 @@ function setDateFields(receiver: unknown, first: i32, values: unknown[], local: 
 
 function storeDateFields(date: JsDate, fields: number[], local: boolean): number {
   const made = makeDate(fields);
-  const time = timeClip(local ? localToUtc(made) : made);
+  return storeTime(date, local ? localToUtc(made) : made);
+}
+
+function storeTime(date: JsDate, unclipped: number): number {
+  const time = timeClip(unclipped);
   date.$dateTime = time;
+  date.$localClock = -1;
   return time;
 }

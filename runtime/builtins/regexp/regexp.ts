@@ -151,7 +151,7 @@ function compileRegExp(source: string, flags: string): Cell {
   if (bits < 0) throwSyntaxError(`Invalid flags supplied to RegExp constructor '${flags}'`);
   let programs = regExpPrograms;
   if (programs === undefined || table_size(programs) >= REGEXP_PROGRAMS_KEPT) regExpPrograms = programs = table_new();
-  const key = text_from_unit(bits) + source;
+  const key = inline_text_from_unit(bits) + source;
   const known = table_get(programs, key);
   if (!$isHole(known)) return known as Cell;
   const program = regexp_compile(source, bits);
@@ -194,7 +194,7 @@ function regExpFlag(value: unknown, bit: i32, name: string): boolean | undefined
 function regExpLetters(regexp: JsRegExp): string {
   let letters = "";
   for (let i = 0; i < REGEXP_LETTERS.length; i++) {
-    if (regExpHas(regexp, 1 << i)) letters += text_from_unit($charCodeAt(REGEXP_LETTERS, i));
+    if (regExpHas(regexp, 1 << i)) letters += inline_text_from_unit($charCodeAt(REGEXP_LETTERS, i));
   }
   return letters;
 }

@@ -6,14 +6,14 @@ $define(StringPrototype, {
     const text = thisText(this, "at");
     const relative = textIndex(index, 0);
     const at = relative < 0 ? (relative + text.length) | 0 : relative;
-    return at >= 0 && at < text.length ? text_from_unit($charCodeAt(text, at)) : undefined;
+    return at >= 0 && at < text.length ? inline_text_from_unit($charCodeAt(text, at)) : undefined;
   },
 
   /** @inline */
   charAt(position: unknown): string {
     const text = thisText(this, "charAt");
     const at = textIndex(position, 0);
-    return at >= 0 && at < text.length ? text_from_unit($charCodeAt(text, at)) : "";
+    return at >= 0 && at < text.length ? inline_text_from_unit($charCodeAt(text, at)) : "";
   },
 
   /** @inline */
@@ -98,5 +98,5 @@ function nextCodePointText(iterator: JsStringIterator): string | Hole {
   const point = textCodePointAt(text, start);
   const end = (start + (point > 0xffff ? 2 : 1)) | 0;
   iterator.$textPosition = end;
-  return point > 0xffff ? text_slice(text, start, end) : text_from_unit(point);
+  return point > 0xffff ? text_slice(text, start, end) : inline_text_from_unit(point);
 }

@@ -3,7 +3,7 @@
 /** @pure */
 declare function text_slice(text: string, start: i32, end: i32): string;
 /** @pure */
-declare function text_from_unit(unit: i32): string;
+declare function inline_text_from_unit(unit: i32): string;
 /** @reads */
 declare function text_from_code_points(points: i32[]): string | Hole;
 /** @pure */

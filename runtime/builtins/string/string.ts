@@ -58,7 +58,7 @@ $define(StringPrototype, {
 
 /** @inline */
 function stringFromCharCode(code: number): string {
-  return text_from_unit(code & 0xffff);
+  return inline_text_from_unit(code & 0xffff);
 }
 
 function unwrapString(value: unknown, method: string): string {

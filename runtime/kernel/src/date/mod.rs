@@ -5,6 +5,7 @@ mod zone;
 
 use libm::{floor, trunc};
 
+use crate::global::Global;
 use crate::number::divide;
 
 const DAY_MILLISECONDS: i64 = 86_400_000;
@@ -23,6 +24,7 @@ fn day_number(year: i64, month: i64) -> i64 {
 }
 
 /// The year, the month from zero, and the day from one.
+#[inline(always)]
 fn civil(day_number: i32) -> [i32; 3] {
     // Enough to make every valid day positive.
     const SPARE_ERAS: i32 = 1000;
@@ -36,22 +38,31 @@ fn civil(day_number: i32) -> [i32; 3] {
     [year, divide::<12>(month + 2).1 as i32, (day - divide::<5>(153 * month + 2).0 + 1) as i32]
 }
 
+/// The time that was last asked about, and its fields, since programs read several in a row.
+static LAST: Global<(f64, [i32; 8])> = Global::new((f64::NAN, [0; 8]));
+
 /// `field` counts through the arguments of [`date_make`], and then the day of the week.
 #[unsafe(no_mangle)]
 pub extern "C" fn date_field(time: f64, field: u32) -> i32 {
+    if LAST.with(|last| last.0 != time) {
+        split(time);
+    }
+    LAST.with(|last| last.1[field as usize % 8])
+}
+
+#[inline(never)]
+fn split(time: f64) {
     // Within a day of the valid times, the rounded product is at most a day off.
     let guess = (time * (1.0 / DAY_MILLISECONDS as f64)) as i64;
     let rest = time as i64 - guess * DAY_MILLISECONDS;
     let carry = i64::from(rest >= DAY_MILLISECONDS) - i64::from(rest < 0);
-    let (day, clock) = ((guess + carry) as i32, (rest - carry * DAY_MILLISECONDS) as u32);
-    match field {
-        0..3 => civil(day)[field as usize],
-        3 => divide::<3_600_000>(clock).0 as i32,
-        4 => divide::<60>(divide::<60_000>(clock).0).1 as i32,
-        5 => divide::<60>(divide::<1000>(clock).0).1 as i32,
-        6 => divide::<1000>(clock).1 as i32,
-        _ => (day + 4).rem_euclid(7),
-    }
+    let days = (guess + carry) as i32;
+    let (seconds, ms) = divide::<1000>((rest - carry * DAY_MILLISECONDS) as u32);
+    let (minutes, seconds) = divide::<60>(seconds);
+    let (hours, minutes) = divide::<60>(minutes);
+    let [year, month, day] = civil(days);
+    let weekday = divide::<7>((days + 4 + 7 * (1 << 24)) as u32).1;
+    LAST.set((time, [year, month, day, hours as i32, minutes as i32, seconds as i32, ms as i32, weekday as i32]));
 }
 
 /// ECMA-262 MakeDate of MakeDay and MakeTime, with their rounding.

@@ -98,7 +98,9 @@ impl Values {
 
     /// The barrier for a range that was written without it.
     pub fn written(self, range: core::ops::Range<u32>) {
-        if !is_young(self.0) {
+        if range.len() as u32 > self.len() / 4 {
+            super::remember_cell(self.0);
+        } else if !is_young(self.0) {
             let nursery = read_u32(vm::NURSERY);
             let mut slot = self.slot(range.start);
             while slot < self.slot(range.end) {

@@ -16,7 +16,6 @@ use super::layout::{Growth, Layout};
 use super::lookup::{Found, NumericTest, call_getter, first_holder, get_element};
 use super::named::Property;
 use super::{Key, Name, Object, Status, elements, watch};
-use crate::string::Str;
 use crate::value::{Tag, Value};
 use crate::{buffer, heap};
 
@@ -172,9 +171,6 @@ pub extern "C" fn inline_object_get_keyed(receiver: Value, key: Value) -> Value 
 pub extern "C" fn object_get(receiver: Value, key: Value) -> Value {
     let object = Object::of(receiver);
     let index = if key.is_int() && key.as_int() >= 0 {
-        if receiver.is_string() && key.address() < receiver.as_string().len() {
-            return Str::from_unit(receiver.as_string().at(key.address())).value();
-        }
         key.address()
     } else if !is_key(key) {
         return if receiver.is_undefined() || receiver.is_null() { Status::Nullish } else { Status::ConvertKey }

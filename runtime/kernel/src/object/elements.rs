@@ -256,11 +256,13 @@ pub extern "C" fn array_is_movable(array: Value) -> bool {
             && object.elements().len() == 0
             && object.sparse().is_none()
     };
+    let inherits_plainly = array.prototype() == Some(Object(builtin!("ArrayPrototype")))
+        && super::watch::is_intact(aotc_layout::vm::Fuse::ArrayHoles);
     array.length() <= array.elements().len()
         && !array.is_watched()
         && !array.is_restricted(super::layout::RESTRICTIONS)
         && array.sparse().is_none()
-        && array.chain().skip(1).all(has_no_elements)
+        && (inherits_plainly || array.chain().skip(1).all(has_no_elements))
 }
 
 /// A copy of the first `length` elements as a new array, or the hole unless they are all dense.

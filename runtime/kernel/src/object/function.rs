@@ -4,13 +4,14 @@
 //! neither go away nor become an accessor, so only a change of its value has to be followed.
 
 use aotc_layout::cell::kind;
-use aotc_layout::object::attributes::{ACCESSOR, CONFIGURABLE, WRITABLE};
+use aotc_layout::object::attributes::{ACCESSOR, CONFIGURABLE, PLAIN, WRITABLE};
 use aotc_layout::object::function::{CLASS, CODE, ENVIRONMENT, Info, PROTOTYPE, STRICT};
 use aotc_layout::object::{self as format, layouts};
 
 use super::layout::Growth;
 use super::{Name, Object};
-use crate::heap;
+use crate::global::Global;
+use crate::heap::{self, Values};
 use crate::string::Str;
 use crate::value::Value;
 
@@ -85,10 +86,23 @@ pub extern "C" fn function_instance(new_target: Value, prototype: Value) -> Valu
     Object::ordinary(prototype.address(), Object::of(new_target).info().instance_capacity.into()).value()
 }
 
-/// Gives a new closure its `name` and `length`.
+/// The header of a bound function before and after it gets its properties, for non-constructors and constructors.
+static BOUND_HEADERS: [Global<(u32, u32)>; 2] = [Global::new((0, 0)), Global::new((0, 0))];
+
+/// Gives a new bound function its `name`, its `length` and its target, under a `key` that is always the same.
 #[unsafe(no_mangle)]
-pub extern "C" fn function_initialize(closure: Value, name: Value, length: Value) {
-    Object::of(closure).make_properties(name, length);
+pub extern "C" fn function_initialize_bound(closure: Value, name: Value, length: Value, key: Value, target: Value) {
+    let closure = Object::of(closure);
+    let (known, before) = (&BOUND_HEADERS[usize::from(closure.has_mirror())], closure.header());
+    if known.get().0 == before {
+        closure.set_header(known.get().1);
+        return closure.set_overflow(Values::from_slice(&[length, name, target]));
+    }
+    closure.make_properties(name, length);
+    closure.add_named(Name(key.address()), target, PLAIN, Growth::Named);
+    if !closure.is_dictionary() && closure.overflow().as_slice().starts_with(&[length, name, target]) {
+        known.set((before, closure.header()));
+    }
 }
 
 /// The source text, or the hole for a function that has none.

@@ -27,6 +27,9 @@ pub extern "C" fn cache_define(object: Value, name: Name, site: Site, value: Val
 
 #[unsafe(no_mangle)]
 pub extern "C" fn keyed_load(receiver: Value, key: Value) -> Value {
+    if receiver.is_string() && key.is_int() && key.address() < receiver.as_string().len() {
+        return crate::string::Str::from_unit(receiver.as_string().at(key.address())).value();
+    }
     inline_object_get_keyed(receiver, key)
 }
 

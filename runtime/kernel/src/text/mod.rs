@@ -41,7 +41,7 @@ pub extern "C" fn text_slice(text: Value, start: u32, end: u32) -> Value {
 }
 
 #[unsafe(no_mangle)]
-pub extern "C" fn text_from_unit(unit: u32) -> Value {
+pub extern "C" fn inline_text_from_unit(unit: u32) -> Value {
     Str::from_unit(unit as u16).value()
 }
 
