@@ -2,7 +2,7 @@
 
 use super::guess::{self, ContextId, Guess, Thing};
 use super::solver::Solver;
-use aotc_ir::high::{CellId, Constant, Key, Property, Slot, StaticCell};
+use aotc_ir::high::{CellId, Constant, Func, Key, Property, Slot, StaticCell, Type};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
@@ -327,7 +327,11 @@ impl Solver<'_> {
                 let context = self.shared_context(id);
                 let params = self.cx.generic(id).params();
                 self.grow(context, params[0], &thing.into());
-                params[1..].iter().for_each(|&param| self.grow(context, param, &guess::UNKNOWN.into()));
+                // An annotation is the only word on what such a caller passes.
+                let hints = [Type::VALUE; Func::FIRST_FORMAL - 1].into_iter().chain(self.cx.generic(id).hints.clone());
+                for (&param, hint) in params[1..].iter().zip(hints.chain(std::iter::repeat(Type::VALUE))) {
+                    self.grow(context, param, &Guess::of_type(hint));
+                }
             }
             Thing::Array(..) => self.write(Place::Elements(thing), &guess::UNKNOWN.into()),
             _ => {}
