@@ -36,7 +36,7 @@ pub struct Options {
     /// How to compile them [default: every way]
     #[arg(long, value_delimiter = ',')]
     modes: Vec<Mode>,
-    /// Report a failing program as it is
+    /// Only report the seeds that fail
     #[arg(long)]
     no_shrink: bool,
     /// Only print the first program
@@ -97,7 +97,9 @@ pub fn run(options: &Options) -> Result<()> {
         {
             failures += 1;
             println!("seed {seed} fails with `{}`: {fault}", mode.flags().join(" "));
-            tester.explain(seed, if options.no_shrink { cases } else { tester.shrink(cases, mode) }, mode)?;
+            if !options.no_shrink {
+                tester.explain(seed, tester.shrink(cases, mode), mode)?;
+            }
         }
     }
     let (clean, judge) = ((options.batches - failures) * CASES_IN_BATCH as u64, if has_node { "Node" } else { "-O0" });
