@@ -9,7 +9,7 @@ use super::infer::{self, Relations};
 use super::{clean, ranges};
 use crate::context::Cx;
 use crate::graph::Aliases;
-use aotc_ir::high::{Body, Constant, Func, FuncId, FuncKind, Op, Type, UnaryOp, Variant};
+use aotc_ir::high::{ArithOp, Body, Constant, Func, FuncId, FuncKind, Op, Type, UnaryOp, Variant};
 use aotc_ir::{Args, Block, Cfg, Exit, Terminator, Value};
 use smallvec::smallvec;
 
