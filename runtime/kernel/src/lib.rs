@@ -12,19 +12,19 @@ mod link;
 #[macro_use]
 mod string;
 
-mod global;
-mod heap;
-mod host;
-mod table;
-mod object;
-mod number;
 mod array;
-mod buffer;
 mod bigint;
-mod regexp;
-mod text;
+mod buffer;
 mod compiled;
 mod console;
 mod date;
+mod global;
+mod heap;
+mod host;
 mod json;
+mod number;
+mod object;
+mod regexp;
+mod table;
+mod text;
 mod value;
