@@ -317,7 +317,7 @@ impl Solver<'_> {
         }
     }
 
-    /// Unseen code may call the thing with anything, or put anything in it.
+    /// Unseen code may call the thing with anything and then call its result, or put anything in it.
     pub fn escape(&mut self, thing: Thing) {
         if !self.things.escaped.insert(thing) {
             return;
@@ -327,6 +327,8 @@ impl Solver<'_> {
                 let context = self.shared_context(id);
                 let params = self.cx.generic(id).params();
                 self.grow(context, params[0], &thing.into());
+                let returned = self.found.at(Place::Result(context)).cloned().unwrap_or_default();
+                self.lose_functions(&returned);
                 // An annotation is the only word on what such a caller passes.
                 let hints = [Type::VALUE; Func::FIRST_FORMAL - 1].into_iter().chain(self.cx.generic(id).hints.clone());
                 for (&param, hint) in params[1..].iter().zip(hints.chain(std::iter::repeat(Type::VALUE))) {

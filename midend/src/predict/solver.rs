@@ -147,6 +147,9 @@ impl<'a> Solver<'a> {
         let operand = term.operand.map_or(guess::UNDEFINED.into(), |operand| self.value(operand));
         if term.exit == Exit::Return {
             self.write(Place::Result(context), &operand);
+            if self.things.escaped.contains(&Thing::Function(self.found.contexts[context].func)) {
+                self.lose_functions(&operand);
+            }
         }
         let is_builtin = self.cx.program.funcs[self.found.contexts[context].func].is_builtin;
         for (edge, taken_if) in term.edges.iter().zip([guess::TRUE, guess::FALSE]) {
