@@ -40,7 +40,10 @@ fn main() -> anyhow::Result<ExitCode> {
     let mut trials = Vec::new();
     for program in aotc_tests::programs()?.into_iter().filter(|program| program.expected.exists()).map(Arc::new) {
         for (label, target, level, stress) in CONFIGURATIONS {
-            let options = Options { target, level, stress, verify: true, ..Options::default() };
+            // Collecting at every call makes recursion quadratic, so programs that fill the stack get a small one.
+            let fills_stack = stress == Some(Stress::Collector) && program.name.starts_with("limits/");
+            let machine_stack_bytes = fills_stack.then_some(512 << 10);
+            let options = Options { target, level, stress, machine_stack_bytes, verify: true, ..Options::default() };
             let (name, program) = (format!("{}::{label}", program.name), program.clone());
             let trial = Trial::test(name, move || check(&program, &options));
             trials.push(trial.with_ignored_flag(target == Target::X86_64 && !RUNS_NATIVE_CODE));
