@@ -1,8 +1,10 @@
 //! Turns each block into code for the operand stack.
 //!
-//!     v2 = i32.load v0                 get v0, i32.load, tee v2,
-//!     v3 = i32.add v2, v1        =>    get v1, i32.add,
-//!     i32.store v3, v2                 get v2, i32.store
+//! ```text
+//! v2 = i32.load v0                 get v0, i32.load, tee v2,
+//! v3 = i32.add v2, v1        =>    get v1, i32.add,
+//! i32.store v3, v2                 get v2, i32.store
+//! ```
 //!
 //! A block is built from its end. An instruction sinks to its first use, where it needs no `get`,
 //! unless that would take a read past a write or a write past any access to memory. Constants are

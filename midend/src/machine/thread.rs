@@ -1,8 +1,10 @@
 //! Sends an edge past a block whose branch it already decides.
 //!
-//!     b1: jump b3(0)                    b1: jump b5
-//!     b2: jump b3(v1)             =>    b2: jump b3(v1)
-//!     b3(v2): branch v2, b4, b5         b3(v2): branch v2, b4, b5
+//! ```text
+//! b1: jump b3(0)                    b1: jump b5
+//! b2: jump b3(v1)             =>    b2: jump b3(v1)
+//! b3(v2): branch v2, b4, b5         b3(v2): branch v2, b4, b5
+//! ```
 //!
 //! Inlining leaves this shape wherever a callee returns a flag or a reserved value. The block must be
 //! short and pure. Its values may be used further down only under a successor that has no other way
