@@ -102,6 +102,11 @@ impl Type {
         }
     }
 
+    /// An object of any of these kinds.
+    pub fn of_kinds(kinds: impl IntoIterator<Item = u8>) -> Type {
+        kinds.into_iter().map(Type::of_kind).fold(Type::NONE, Type::join)
+    }
+
     /// The bounds, if this is a type of integers alone.
     pub fn range(self) -> Option<(i64, i64)> {
         (self.bits == INT).then_some((self.min, self.max))

@@ -168,7 +168,7 @@ pub fn result(cx: &Cx, op: Op, args: &[Type]) -> Type {
 
         Op::NewObject(shape) => Type::of_kind(shape.kind),
         Op::CheckShape(shape) => Type::of_kind(shape.kind),
-        Op::CheckKind(first, last) => (first..=last).map(Type::of_kind).fold(Type::NONE, Type::join),
+        Op::CheckKind(first, last) => Type::of_kinds(first..=last),
         Op::NewArray => Type::ARRAY,
         Op::NewClosure(_) | Op::CheckCode(_) | Op::CheckMethod(..) | Op::CheckInherited(..) | Op::CheckGetter(..) => {
             Type::FUNCTION

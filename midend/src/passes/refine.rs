@@ -25,7 +25,7 @@ fn implied(body: &Body, mut test: Value, mut holds: bool) -> Option<(Value, Type
         (Op::IsType(ty), true) => ty,
         (Op::IsType(ty), false) => Type::ANY.without(ty),
         (Op::IsPlainArray, true) => Type::ARRAY,
-        (Op::HasKind(first, last), true) => (first..=last).map(Type::of_kind).fold(Type::NONE, Type::join),
+        (Op::HasKind(first, last), true) => Type::of_kinds(first..=last),
         _ => return None,
     };
     Some((body[test].args[0], ty))

@@ -94,7 +94,7 @@ impl Tracker<'_> {
             kept.push(body.add_node(op, args, ty, origin));
             kept[kept.len() - 1]
         };
-        let ty = shapes.iter().map(|shape| Type::of_kind(shape.kind)).fold(Type::NONE, Type::join);
+        let ty = Type::of_kinds(shapes.iter().map(|shape| shape.kind));
         let (op, args) = match (op, prototype) {
             (Op::CheckShape(shape), _) if shapes == [shape] => (Op::Assume(ty), smallvec![args[0]]),
             (Op::HasShape(shape), _) if shapes == [shape] || !shapes.contains(&shape) => {

@@ -202,9 +202,7 @@ impl Folder<'_> {
         match self.kinds_of(value) {
             Some((low, high)) if first <= low && high <= last => Some(true),
             Some((low, high)) if high < first || last < low => Some(false),
-            _ => {
-                self.has_type(value, (first..=last).map(Type::of_kind).fold(Type::NONE, Type::join)).filter(|&has| !has)
-            }
+            _ => self.has_type(value, Type::of_kinds(first..=last)).filter(|&has| !has),
         }
     }
 
