@@ -12,6 +12,7 @@ use clap::{Parser, ValueEnum};
 use report::Row;
 use run::Runner;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Instant, SystemTime, UNIX_EPOCH};
 use suite::{Suite, Test, hash, is_held_out};
 
@@ -101,15 +102,28 @@ fn compare_alone(runner: &Runner, tests: &[Test], rows: &[Row], count: usize, ro
     let mut chosen: Vec<_> = tests.iter().zip(rows).filter(|(test, _)| test.is_in_scope).collect();
     chosen.sort_by_cached_key(|(test, _)| hash(&format!("{round} {}", test.name)));
     chosen.truncate(count);
-    let mut differences = 0;
-    for (test, row) in &chosen {
-        let cases = Case::all_of(runner.suite, test)?;
-        let verdict = combine(cases.iter().map(|case| (case, runner.alone(case))));
-        if verdict.is_ok() != row.verdict.is_ok() {
-            println!("differs: {}: {verdict:?} alone, {:?} in a batch", test.name, row.verdict);
-            differences += 1;
+    // A build waits on the shared pool of threads, so the builds have threads of their own.
+    let next = AtomicUsize::new(0);
+    let work = || -> Result<Vec<String>> {
+        let mut found = Vec::new();
+        while let Some((test, row)) = chosen.get(next.fetch_add(1, Ordering::Relaxed)) {
+            let cases = Case::all_of(runner.suite, test)?;
+            let verdict = combine(cases.iter().map(|case| (case, runner.alone(case))));
+            if verdict.is_ok() != row.verdict.is_ok() {
+                found.push(format!("differs: {}: {verdict:?} alone, {:?} in a batch", test.name, row.verdict));
+            }
         }
-    }
+        Ok(found)
+    };
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let found = std::thread::scope(|scope| {
+        let workers: Vec<_> = (0..cores).map(|_| scope.spawn(work)).collect();
+        workers.into_iter().map(|worker| worker.join().expect("no build panics")).collect::<Result<Vec<_>>>()
+    });
+    let mut lines = found?.concat();
+    lines.sort();
+    lines.iter().for_each(|line| println!("{line}"));
+    let differences = lines.len();
     println!("{}: {differences} of {} tests differ when compiled alone at -O2", runner.target, chosen.len());
     Ok(differences)
 }
