@@ -40,6 +40,7 @@ pub const FAST: &[Pass] = &[
     optional("shapes", shapes::run),
     optional("forward", forward::run),
     required("fold", fold::run),
+    optional("words", words::run),
     optional("escape", escape::run),
     required("prune-polls", polls::prune),
     optional("peel", peel::run),

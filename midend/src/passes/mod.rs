@@ -18,3 +18,4 @@ pub mod shapes;
 pub mod signatures;
 pub mod splice;
 pub mod uint32;
+pub mod words;

@@ -20,6 +20,8 @@ pub enum Place {
     Named(Key),
     /// What is stored under this name in receivers that the analysis has lost track of.
     Stray(Key),
+    /// True for an array that is surely given a named property, and so is not plain.
+    Adorned(Thing),
     Slot(Slot),
     Result(ContextId),
 }
@@ -212,6 +214,13 @@ impl Solver<'_> {
     }
 
     pub fn set(&mut self, receiver: &Guess, key: Key, value: &Guess) {
+        if let Some(&[array]) = receiver.only_things()
+            && array.is_array()
+            && array != Thing::AnyArray
+            && key != self.cx.names.length
+        {
+            self.write(Place::Adorned(array), &guess::TRUE.into());
+        }
         for &thing in &receiver.things {
             let setters = if self.found.accessors.contains(&key) { self.setters(thing, key) } else { Guess::default() };
             if setters.is_empty() {

@@ -159,7 +159,13 @@ impl Solver<'_> {
             Op::Truthy if args[0].things.is_empty() && args[0].bits & !guess::BOOL == 0 => return args[0].clone(),
             Op::Likely | Op::IsIntact(_) | Op::IsPristine => return guess::TRUE.into(),
             Op::IsType(ty) => return self.test(&args[0], ty, |thing| type_of(cx, thing).is(ty)),
-            Op::IsPlainArray => return self.test(&args[0], Type::NONE, Thing::is_array),
+            Op::IsPlainArray => {
+                let mut outcomes = self.test(&args[0], Type::NONE, Thing::is_array);
+                if args[0].things.iter().any(|&it| it.is_array() && !self.read(Place::Adorned(it)).is_empty()) {
+                    outcomes.bits |= guess::FALSE;
+                }
+                return outcomes;
+            }
             Op::HasKind(first, last) => {
                 let has_kind = |thing| self.found.kind(thing).is_some_and(|kind| (first..=last).contains(&kind));
                 let mut outcomes = self.test(&args[0], Type::NONE, has_kind);

@@ -5,6 +5,7 @@
 //! inline cache that exits only if user code would run. The rest stays a call.
 
 mod access;
+mod bigints;
 mod inline;
 mod numbers;
 mod reentry;

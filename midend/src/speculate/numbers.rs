@@ -44,6 +44,9 @@ impl Specialiser<'_> {
             let texts = [x.0, y.0].map(|text| self.guard(Op::CheckType(Type::STRING), &[text]));
             return Some(self.emit(Op::Arith(op), &texts));
         }
+        if let Some(result) = self.bigint_arith(op, &x, &y) {
+            return Some(result);
+        }
         // Only `+` is often given strings, so only there does the unknown stay open.
         let may_be_text =
             |side: &Guess| side.has(guess::STRING) || (side.has(guess::UNKNOWN) && !side.has(guess::DOUBLE));

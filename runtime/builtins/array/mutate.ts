@@ -11,12 +11,12 @@ $define(ArrayPrototype, {
       $push(this, first);
       return this.length;
     }
-    return pushElements(toObject(this), count, first, others);
+    return count === 1 ? pushElement(this, first) : pushElements(toObject(this), count, first, others);
   },
 
   /** @inline */
   pop(): unknown {
-    if (!$isPlainArray(this)) return popElement(toObject(this));
+    if (!$isPlainArray(this)) return popElement(this);
     const length = this.length;
     if (length === 0) return undefined;
     const value = $dense(this, length - 1);
@@ -100,6 +100,12 @@ function isMovableArray(value: unknown): value is unknown[] {
   return isDenseArray(value) || ($isArray(value) && array_is_movable(value));
 }
 
+function pushElement(receiver: unknown, value: unknown): int {
+  if (!$isArray(receiver) || !array_is_movable(receiver)) return pushElements(toObject(receiver), 1, value, []);
+  $push(receiver, value);
+  return (receiver as unknown[]).length;
+}
+
 function pushElements(object: JsObject, count: i32, first: unknown, others: unknown[]): int {
   const length = lengthOfArrayLike(object);
   requireSafeLength(length + count);
@@ -113,17 +119,22 @@ function pushElements(object: JsObject, count: i32, first: unknown, others: unkn
   return length + count;
 }
 
-function popElement(object: JsObject): unknown {
+function popElement(receiver: unknown): unknown {
+  if (!$isArray(receiver) || !array_is_movable(receiver)) return popProperty(toObject(receiver));
+  const length = (receiver as unknown[]).length;
+  if (length === 0) return undefined;
+  const value = $dense(receiver, length - 1);
+  inline_array_drop_last(receiver);
+  return $isHole(value) ? undefined : value;
+}
+
+function popProperty(object: JsObject): unknown {
   const length = lengthOfArrayLike(object);
   if (length === 0) {
     object.length = 0;
     return undefined;
   }
   const value = object[length - 1];
-  if (isMovableArray(object) && object.length === length) {
-    inline_array_drop_last(object);
-    return value;
-  }
   delete object[length - 1];
   object.length = length - 1;
   return value;

@@ -22,6 +22,20 @@ declare function bigint_wrap(value: bigint, bits: number, signed: boolean): bigi
 /** @pure */
 declare function bigint_group_digits(digits: string): string;
 
+/** The low 64 bits of a BigInt. They are no value at all: the type says only that they are no pointer. */
+type Word = undefined | boolean;
+
+/** @pure */
+declare function inline_word_of_bigint(value: bigint): Word;
+/** @pure */
+declare function inline_word_of_integer(integer: int): Word;
+/** @pure */
+declare function inline_word_arithmetic(operator: i32, left: Word, right: Word): Word;
+/** @pure */
+declare function inline_word_wrap(word: Word, bits: i32, signed: boolean): Word;
+/** @pure */
+declare function inline_word_to_bigint(word: Word, signed: boolean): bigint;
+
 // The places of operators in `aotc_ir::high::ArithOp`.
 const BIGINT_DIVIDE = 3;
 const BIGINT_REMAINDER = 4;
@@ -63,7 +77,15 @@ function throwBigIntTooBig(): never {
   throwRangeError("Maximum BigInt size exceeded");
 }
 
+/** @inline */
 function bigIntWrap(bits: unknown, value: unknown, signed: boolean): bigint {
+  if (typeof bits === "number" && ((bits - 1) & 63) + 1 === bits && typeof value === "bigint") {
+    return inline_word_to_bigint(inline_word_wrap(inline_word_of_bigint(value), bits, signed), signed);
+  }
+  return bigIntWrapConverting(bits, value, signed);
+}
+
+function bigIntWrapConverting(bits: unknown, value: unknown, signed: boolean): bigint {
   const width = toIndex(bits);
   const result = bigint_wrap(toBigInt(value), width, signed);
   if ($isHole(result)) throwBigIntTooBig();
@@ -78,22 +100,30 @@ function thisBigIntValue(value: unknown, method: string): bigint {
 
 const BigIntPrototype = $object(ObjectPrototype);
 
+/** @inline */
 const BigIntConstructor = $constructor("BigInt", 1, BigIntPrototype, function (value: unknown): bigint {
-  if (new.target !== undefined) throwTypeError("BigInt is not a constructor");
+  if (!$likely(new.target === undefined)) throwTypeError("BigInt is not a constructor");
+  if (typeof value === "number" && $likely(value - $math("trunc", value) === 0)) return bigint_from_number(value);
+  return convertToBigInt(value);
+});
+
+function convertToBigInt(value: unknown): bigint {
   const primitive = toPrimitive(value, "number");
   if (typeof primitive !== "number") return toBigInt(primitive);
   if (!numberIsIntegral(primitive)) {
     throwRangeError(`The number ${primitive} cannot be converted to a BigInt because it is not an integer`);
   }
   return bigint_from_number(primitive);
-});
+}
 
 $define(globalObject, { BigInt: BigIntConstructor });
 
 $define(BigIntConstructor, {
+  /** @inline */
   asUintN(bits: unknown, value: unknown): bigint {
     return bigIntWrap(bits, value, false);
   },
+  /** @inline */
   asIntN(bits: unknown, value: unknown): bigint {
     return bigIntWrap(bits, value, true);
   },

@@ -80,9 +80,21 @@ function decodeBytes(target: JsTypedArray, text: string, encoding: i32, lastChun
 }
 
 function decodeNewBytes(text: string, encoding: i32, lastChunk: i32): JsObject {
-  // Base64 gets more room than it can fill, so that the decoder reads to the end.
-  const room: i32 = encoding === ENCODING_HEX ? text.length >> 1 : text.length + 1;
-  const bytes = constructTypedArray(Uint8ArrayConstructor, room);
-  const written = decodeBytes(bytes, text, encoding, lastChunk).written as i32;
-  return written === room ? bytes : cloneTypedArray(bytes, written);
+  const size: i32 = encoding === ENCODING_HEX ? text.length >> 1 : unspacedBase64Size(text);
+  let bytes = constructTypedArray(Uint8ArrayConstructor, size);
+  let counts = decodeBytes(bytes, text, encoding, lastChunk);
+  if (counts.read !== text.length) {
+    // The decoder stops when it is full. With more room than it can fill, it reads to the end.
+    bytes = constructTypedArray(Uint8ArrayConstructor, text.length + 1);
+    counts = decodeBytes(bytes, text, encoding, lastChunk);
+  } else if (counts.written === size) {
+    return bytes;
+  }
+  return cloneTypedArray(bytes, counts.written as i32);
+}
+
+function unspacedBase64Size(text: string): i32 {
+  let digits: i32 = text.length;
+  while (digits > 0 && $charCodeAt(text, digits - 1) === 0x3d) digits--;
+  return (digits * 3) >> 2;
 }

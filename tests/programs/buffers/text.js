@@ -35,3 +35,21 @@ for (let room = 0; room < 7; room++) {
   );
 }
 console.log(["abc", "0g", 12].map((text) => outcome(() => Uint8Array.fromHex(text))).join());
+
+// Long texts take other loops, which must stop where the short ones would.
+for (const length of [3071, 3072, 3073, 5000]) {
+  const bytes = Uint8Array.from({ length }, (_, i) => (i * i + (i >> 3)) & 255);
+  for (const alphabet of ["base64", "base64url"]) {
+    const text = bytes.toBase64({ alphabet });
+    const same = (other) => Uint8Array.fromBase64(other, { alphabet }).join() === bytes.join();
+    const target = new Uint8Array(length).fill(7);
+    let failure;
+    try {
+      target.setFromBase64(`${text.slice(0, 2001)}*${text.slice(2001)}`, { alphabet });
+    } catch (error) {
+      failure = error.name;
+    }
+    const spaced = `${text.slice(0, 1500)}\n${text.slice(1500)} `;
+    console.log(text.slice(2000, 2040), text.slice(-8), same(text), same(spaced), failure, target.slice(1498, 1503).join());
+  }
+}

@@ -26,7 +26,7 @@ pub fn add(left: Big, right: Big) -> Value {
 
 /// `left * right + first + second`, as its low and high digits. Wasm has no wide product.
 #[inline(always)]
-fn multiply_add(left: u64, right: u64, first: u64, second: u64) -> (u64, u64) {
+pub fn multiply_add(left: u64, right: u64, first: u64, second: u64) -> (u64, u64) {
     let low = |digit: u64| digit & 0xFFFF_FFFF;
     let bottom = low(left) * low(right) + low(first) + low(second);
     let cross = (left >> 32) * low(right) + (bottom >> 32) + (first >> 32);

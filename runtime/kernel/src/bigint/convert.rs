@@ -13,7 +13,7 @@ use crate::value::Value;
 pub extern "C" fn bigint_from_number(integer: f64) -> Value {
     let (mantissa, exponent) = number::decompose(integer);
     if exponent <= 0 {
-        return from_magnitude(integer < 0.0, (integer.abs() as u64).into());
+        return super::from_digit(integer < 0.0, integer.abs() as i64 as u64);
     }
     bits::shift_left(Big { negative: integer < 0.0, digits: &[mantissa] }, exponent as u64)
 }

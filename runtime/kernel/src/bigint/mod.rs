@@ -6,12 +6,14 @@
 mod arithmetic;
 mod bits;
 mod convert;
+mod word;
 
 use alloc::vec::Vec;
 use core::cmp::Ordering;
 
 use aotc_layout::cell::{CONTENTS, LENGTH, NEGATIVE, kind};
 use num_bigint::BigUint;
+pub use word::{from_digit, inline_word_of_bigint as low_bits};
 
 use crate::heap;
 use crate::value::Value;
@@ -80,16 +82,6 @@ fn build(negative: bool, length: usize, fill: impl FnOnce(&mut [u64])) -> Value 
     finish(cell, negative, digits)
 }
 
-pub fn from_digit(negative: bool, magnitude: u64) -> Value {
-    build(negative, 1, |digits| digits[0] = magnitude)
-}
-
-/// The value modulo 2^64.
-pub fn low_bits(value: Value) -> u64 {
-    let big = Big::of(value);
-    if big.negative { big.digit(0).wrapping_neg() } else { big.digit(0) }
-}
-
 fn finish(cell: u32, negative: bool, digits: &[u64]) -> Value {
     let length = digits.iter().rposition(|&digit| digit != 0).map_or(0, |top| top + 1);
     heap::write_u32(cell, u32::from(kind::BIGINT) | if negative && length != 0 { NEGATIVE } else { 0 });
@@ -105,7 +97,10 @@ fn generate(negative: bool, length: usize, mut digit: impl FnMut(usize) -> u64) 
 
 fn from_magnitude(negative: bool, magnitude: u128) -> Value {
     let halves = [magnitude as u64, (magnitude >> 64) as u64];
-    generate(negative, 1 + usize::from(halves[1] != 0), |index| halves[index & 1])
+    if halves[1] == 0 {
+        return from_digit(negative, halves[0]);
+    }
+    build(negative, 2, |digits| digits.copy_from_slice(&halves))
 }
 
 fn from_library(negative: bool, magnitude: &BigUint) -> Value {
@@ -128,23 +123,77 @@ pub extern "C" fn bigint_negate(value: Value) -> Value {
     generate(!big.negative, big.len(), |index| big.digit(index))
 }
 
-/// `operator` is a place in `aotc_ir::high::ArithOp`. The hole stands for any error.
+/// In the order of `aotc_ir::high::ArithOp`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(i32)]
+#[expect(dead_code, reason = "compiled code makes these")]
+pub enum Operator {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    Exponentiate,
+    And,
+    Or,
+    Xor,
+    ShiftLeft,
+    ShiftRight,
+    ShiftRightUnsigned,
+}
+
+/// The usual case: neither operand is negative or has a second digit.
+#[inline(always)]
+fn on_digits(operator: Operator, left: u64, right: u64) -> Option<Value> {
+    let (low, high) = match operator {
+        Operator::Add => (left.wrapping_add(right), u64::from(left > !right)),
+        Operator::Subtract if left >= right => (left - right, 0),
+        Operator::Multiply => arithmetic::multiply_add(left, right, 0, 0),
+        Operator::Divide => (left.checked_div(right)?, 0),
+        Operator::Remainder => (left.checked_rem(right)?, 0),
+        Operator::And => (left & right, 0),
+        Operator::Or => (left | right, 0),
+        Operator::Xor => (left ^ right, 0),
+        Operator::ShiftLeft if right < 64 => (left << right, left >> 1 >> (63 - right)),
+        Operator::ShiftRight if right < 64 => (left >> right, 0),
+        _ => return None,
+    };
+    Some(if high == 0 {
+        from_digit(false, low)
+    } else {
+        from_magnitude(false, u128::from(high) << 64 | u128::from(low))
+    })
+}
+
+/// The hole stands for any error.
 #[unsafe(no_mangle)]
-pub extern "C" fn bigint_arithmetic(operator: i32, left: Value, right: Value) -> Value {
+pub extern "C" fn bigint_arithmetic(operator: Operator, left: Value, right: Value) -> Value {
     assume_linked();
+    let (first, second) = (Big::of(left), Big::of(right));
+    if first.len() | second.len() <= 1
+        && !(first.negative | second.negative)
+        && let Some(result) = on_digits(operator, first.digit(0), second.digit(0))
+    {
+        return result;
+    }
+    on_any(operator, left, right)
+}
+
+#[inline(never)]
+fn on_any(operator: Operator, left: Value, right: Value) -> Value {
     let (left, right) = (Big::of(left), Big::of(right));
     match operator {
-        0 => arithmetic::add(left, right),
-        1 => arithmetic::add(left, Big { negative: !right.negative && right.len() != 0, ..right }),
-        2 => arithmetic::multiply(left, right),
-        3 | 4 => arithmetic::divide(left, right, operator == 4),
-        5 => arithmetic::power(left, right),
-        6 => bits::combine(left, right, |a, b| a & b),
-        7 => bits::combine(left, right, |a, b| a | b),
-        8 => bits::combine(left, right, |a, b| a ^ b),
-        9 | 10 if right.negative == (operator == 10) => bits::shift_left(left, right.saturated()),
-        9 | 10 => bits::shift_right(left, right.saturated()),
-        _ => Value::HOLE,
+        Operator::Add => arithmetic::add(left, right),
+        Operator::Subtract => arithmetic::add(left, Big { negative: !right.negative && right.len() != 0, ..right }),
+        Operator::Multiply => arithmetic::multiply(left, right),
+        Operator::Divide | Operator::Remainder => arithmetic::divide(left, right, operator == Operator::Remainder),
+        Operator::Exponentiate => arithmetic::power(left, right),
+        Operator::And => bits::combine(left, right, |a, b| a & b),
+        Operator::Or => bits::combine(left, right, |a, b| a | b),
+        Operator::Xor => bits::combine(left, right, |a, b| a ^ b),
+        Operator::ShiftRightUnsigned => Value::HOLE,
+        _ if right.negative == (operator == Operator::ShiftRight) => bits::shift_left(left, right.saturated()),
+        _ => bits::shift_right(left, right.saturated()),
     }
 }
 

@@ -12,6 +12,9 @@ const BASE64_URL: u32 = 2;
 const STRICT: u32 = 1;
 const STOP_BEFORE_PARTIAL: u32 = 2;
 
+/// From this many groups up, it pays to make a table that does more in each step.
+const MANY_GROUPS: usize = 1024;
+
 /// The digits of a kind of base64, and the value of each byte, which is negative if it is no digit.
 struct Alphabet {
     digits: [u8; 64],
@@ -42,11 +45,62 @@ impl Alphabet {
         [digit(18), digit(12), digit(6), digit(0)]
     }
 
+    /// Encodes two digits at a step and four groups at a trip, and says how many groups it has done.
+    #[inline(never)]
+    fn encode_many(&self, target: &mut [[u8; 4]], groups: &[[u8; 3]]) -> usize {
+        let mut pairs = [[0_u16; 64]; 64];
+        for (row, &first) in pairs.iter_mut().zip(&self.digits) {
+            row.iter_mut().zip(&self.digits).for_each(|(pair, &second)| *pair = u16::from_le_bytes([first, second]));
+        }
+        let pairs = pairs.as_flattened();
+        for (places, groups) in target.as_chunks_mut::<4>().0.iter_mut().zip(groups.as_chunks::<4>().0) {
+            macro_rules! encode {
+                ($($index:literal)*) => {$(
+                    let [a, b, c] = groups[$index];
+                    let halves = [usize::from(a) << 4 | usize::from(b >> 4), usize::from(b & 15) << 8 | usize::from(c)];
+                    places[$index] = (u32::from(pairs[halves[0]]) | u32::from(pairs[halves[1]]) << 16).to_le_bytes();
+                )*};
+            }
+            encode!(0 1 2 3);
+        }
+        groups.len() / 4 * 4
+    }
+
+    /// Decodes leading chunks, four at a trip, by tables that have each digit's bits in their final place.
+    #[inline(never)]
+    fn decode_many(&self, target: &mut [u8], text: &[u8]) -> usize {
+        let mut tables = [[0_i32; 256]; 4];
+        for (table, shift) in tables.iter_mut().zip([26, 20, 14, 8]) {
+            for (bits, &value) in table.iter_mut().zip(&self.values) {
+                *bits = if value < 0 { -1 } else { (i32::from(value) << shift).swap_bytes() };
+            }
+        }
+        let mut count = 0;
+        for (place, digits) in target.as_chunks_mut::<12>().0.iter_mut().zip(text.as_chunks::<16>().0) {
+            macro_rules! chunk {
+                ($at:literal) => {
+                    tables[0][usize::from(digits[$at])]
+                        | tables[1][usize::from(digits[$at + 1])]
+                        | tables[2][usize::from(digits[$at + 2])]
+                        | tables[3][usize::from(digits[$at + 3])]
+                };
+            }
+            let [a, b, c, d] = [chunk!(0), chunk!(4), chunk!(8), chunk!(12)];
+            if a | b | c | d < 0 {
+                break;
+            }
+            heap::write(place.as_mut_ptr() as u32, [a | b << 24, b >> 8 | c << 16, c >> 16 | d << 8]);
+            count += 4;
+        }
+        count
+    }
+
     /// Decodes the leading chunks of four plain digits, and says how many there were.
     fn decode_plain(&self, target: &mut [u8], text: Units) -> usize {
         let Units::Latin1(text) = text else { return 0 };
         let value = |byte: u8| i32::from(self.values[usize::from(byte)]);
-        let mut count = 0;
+        let mut count = if text.len() / 4 >= MANY_GROUPS { self.decode_many(target, text) } else { 0 };
+        let (target, text) = (&mut target[3 * count..], &text[4 * count..]);
         for (place, &[a, b, c, d]) in target.as_chunks_mut().0.iter_mut().zip(text.as_chunks().0) {
             let bits = value(a) << 18 | value(b) << 12 | value(c) << 6 | value(d);
             if bits < 0 {
@@ -84,7 +138,9 @@ pub extern "C" fn buffer_encode(array: Value, encoding: u32, padded: bool) -> Va
     } else {
         let alphabet = Alphabet::of(encoding);
         let (groups, rest) = bytes.as_chunks();
-        for (place, &group) in units.as_chunks_mut().0.iter_mut().zip(groups) {
+        let places = units.as_chunks_mut().0;
+        let done = if groups.len() >= MANY_GROUPS { alphabet.encode_many(places, groups) } else { 0 };
+        for (place, &group) in places[done..].iter_mut().zip(&groups[done..]) {
             *place = alphabet.encode(group);
         }
         let last = alphabet.encode([0, 1, 2].map(|index| rest.get(index).copied().unwrap_or(0)));

@@ -8,7 +8,7 @@ use crate::value::Value;
 /// The caller fills in every value.
 #[unsafe(no_mangle)]
 pub extern "C" fn values_allocate(length: u32) -> u32 {
-    Values::new(length, Value::HOLE).0
+    Values::uninitialized(length).0
 }
 
 #[unsafe(no_mangle)]

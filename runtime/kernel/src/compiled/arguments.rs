@@ -4,7 +4,7 @@ use aotc_layout::frame::{CONSTRUCT, MAX_ARGUMENTS, REGISTER_ARGUMENTS, SITE_BELO
 use aotc_layout::vm;
 
 use super::site::write_full_site;
-use crate::heap;
+use crate::heap::{self, Values};
 use crate::object::Object;
 use crate::value::Value;
 
@@ -12,8 +12,8 @@ use crate::value::Value;
 #[unsafe(no_mangle)]
 pub extern "C" fn arguments_to_array(fp: u32, count: u32, first: u32, a0: Value, a1: Value, a2: Value) -> Value {
     let length = count.saturating_sub(first);
-    let array = Object::array_with_capacity(length);
-    for (slot, index) in array.elements().as_mut_slice().iter_mut().zip(first..count) {
+    let elements = if length == 0 { Values::EMPTY } else { Values::uninitialized(length) };
+    for (slot, index) in elements.as_mut_slice().iter_mut().zip(first..count) {
         *slot = match index {
             0 => a0,
             1 => a1,
@@ -21,8 +21,7 @@ pub extern "C" fn arguments_to_array(fp: u32, count: u32, first: u32, a0: Value,
             _ => heap::read_value(fp + 8 * (index - REGISTER_ARGUMENTS)),
         };
     }
-    array.set_hidden(aotc_layout::object::array::LENGTH, Value::int(length as i32));
-    array.value()
+    Object::array_over(elements, length).value()
 }
 
 /// Puts the arguments that do not go in registers in place, unless there are too many. Gives the count.

@@ -3,8 +3,8 @@
 use aotc_layout::cell::{CONTENTS, KIND_MASK, LENGTH, kind};
 use aotc_layout::{object, vm};
 
-use super::memory::{read_u32, read_value, slice, slice_mut, write, write_u32};
-use super::nursery::{allocate, allocate_pinned, count_allocation, is_young, store_value};
+use super::memory::{read_u32, read_value, slice, slice_mut, write};
+use super::nursery::{allocate, allocate_in_line, allocate_pinned, count_allocation, is_young, store_value};
 use super::space;
 use crate::value::Value;
 
@@ -22,16 +22,22 @@ pub fn length(cell: u32) -> u32 {
 /// An object with no elements, whose inline slots are `undefined`. It is fresh, as from [`allocate`].
 pub fn allocate_object(header: u32, prototype: u32) -> u32 {
     let capacity = object::capacity(header);
-    let cell = allocate(object::slot(capacity));
-    write(cell, [header, prototype, vm::EMPTY_VALUES, vm::EMPTY_VALUES]);
+    let cell = allocate_in_line(object::slot(capacity));
+    start_object(cell, header, prototype, vm::EMPTY_VALUES);
     slice_mut(cell + object::SLOTS, capacity).fill(Value::UNDEFINED);
     cell
 }
 
+/// Each half is stored whole, since a load that spans two recent stores has to wait for both.
+#[inline(always)]
+pub fn start_object(cell: u32, header: u32, prototype: u32, elements: u32) {
+    write(cell, u64::from(prototype) << 32 | u64::from(header));
+    write(cell + object::OVERFLOW, u64::from(elements) << 32 | u64::from(vm::EMPTY_VALUES));
+}
+
 #[inline(always)]
 fn start_cell(cell: u32, kind: u8, length: u32) -> u32 {
-    write_u32(cell, kind.into());
-    write_u32(cell + LENGTH, length);
+    write(cell, u64::from(length) << (8 * LENGTH) | u64::from(kind));
     cell
 }
 
@@ -43,7 +49,15 @@ pub struct Values(pub u32);
 impl Values {
     pub const EMPTY: Values = Values(vm::EMPTY_VALUES);
 
-    /// It is fresh, as from [`allocate`].
+    /// It is fresh, as from [`allocate`]. The caller writes all the values.
+    #[inline(always)]
+    pub fn uninitialized(length: u32) -> Values {
+        if length >= space::MAX_BYTES / 8 {
+            space::out_of_memory();
+        }
+        Values(start_cell(allocate_in_line(CONTENTS + 8 * length), kind::VALUES, length))
+    }
+
     pub fn new(length: u32, fill: Value) -> Values {
         Values::with_prefix(&[], length, fill)
     }
@@ -54,13 +68,31 @@ impl Values {
 
     /// `prefix`, and then `fill` up to `length`, which is no less.
     pub fn with_prefix(prefix: &[Value], length: u32, fill: Value) -> Values {
-        if length >= space::MAX_BYTES / 8 {
-            space::out_of_memory();
+        /// A loop is quicker than a call for so few.
+        const FEW: usize = 6;
+        let values = Values::uninitialized(length);
+        let (mut slot, end) = (values.slot(0), values.slot(length));
+        if prefix.len() <= FEW {
+            for &value in prefix {
+                // SAFETY: the slot is within the cell. Being volatile, the store stays out of a `memory.copy`.
+                unsafe { (slot as *mut Value).write_volatile(value) };
+                slot += 8;
+            }
+        } else {
+            super::copy(slot, prefix.as_ptr() as u32, 8 * prefix.len() as u32);
+            slot += 8 * prefix.len() as u32;
         }
-        let values = Values(start_cell(allocate(CONTENTS + 8 * length), kind::VALUES, length));
-        let count = prefix.len() as u32;
-        super::copy(values.slot(0), prefix.as_ptr() as u32, 8 * count);
-        slice_mut(values.slot(count), length - count).fill(fill);
+        while end - slot >= 32 {
+            write(slot, fill);
+            write(slot + 8, fill);
+            write(slot + 16, fill);
+            write(slot + 24, fill);
+            slot += 32;
+        }
+        while slot != end {
+            write(slot, fill);
+            slot += 8;
+        }
         values
     }
 

@@ -15,12 +15,14 @@ mod space;
 mod trace;
 mod words;
 
-pub use cell::{Bytes, Values, allocate_object, kind, length};
+pub use cell::{Bytes, Values, allocate_object, kind, length, start_object};
 pub use collect::{Collection, collect, collections, on_roots, on_weak};
 pub use ephemeron::make_weak;
 pub use malloc::{allocate as allocate_block, free as free_block, has_failed};
 pub use memory::{copy, read, read_u32, read_value, slice, slice_mut, write, write_u32};
-pub use nursery::{allocate, allocate_pinned, count_eden, is_young, remember_cell, store_pointer, store_value};
+pub use nursery::{
+    allocate, allocate_in_line, allocate_pinned, count_eden, is_young, remember_cell, store_pointer, store_value,
+};
 pub use space::out_of_memory;
 pub use trace::{keep, keep_value, survivor};
 pub use words::Words;

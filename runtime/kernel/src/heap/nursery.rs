@@ -73,6 +73,12 @@ pub fn empty_eden() {
 /// stores into it need no barrier.
 #[inline]
 pub fn allocate(bytes: u32) -> u32 {
+    allocate_in_line(bytes)
+}
+
+/// As [`allocate`], for the few places where a call would cost much.
+#[inline(always)]
+pub fn allocate_in_line(bytes: u32) -> u32 {
     let cell = read_u32(vm::ALLOCATION_TOP);
     if bytes > read_u32(vm::ALLOCATION_LIMIT) - cell {
         return allocate_slowly(bytes);

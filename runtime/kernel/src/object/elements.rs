@@ -9,6 +9,7 @@ use aotc_layout::object::attributes::{CONFIGURABLE, ENUMERABLE, PLAIN};
 use aotc_layout::object::{self as format, array, view};
 
 use super::dictionary::Dictionary;
+use super::layout::{Layout, RESTRICTIONS};
 use super::named::Property;
 use super::{Key, Object};
 use crate::buffer;
@@ -59,8 +60,8 @@ impl Object {
 
     /// It takes over `elements`, which has holes from `length` on.
     pub fn array_over(elements: Values, length: u32) -> Object {
-        let array = Object(heap::allocate_object(array::PLAIN_HEADER, builtin!("ArrayPrototype")));
-        heap::write_u32(array.0 + format::ELEMENTS, elements.0);
+        let array = Object(heap::allocate_in_line(format::slot(1)));
+        heap::start_object(array.0, array::PLAIN_HEADER, builtin!("ArrayPrototype"), elements.0);
         array.write_length(length);
         array
     }
@@ -251,18 +252,23 @@ pub extern "C" fn array_append(array: Value, value: Value) {
 #[unsafe(no_mangle)]
 pub extern "C" fn array_is_movable(array: Value) -> bool {
     let array = Object::of(array);
+    if array.length() > array.elements().len() || array.is_watched() {
+        return false;
+    }
+    let is_usual = array.dictionary().is_none()
+        && array.prototype() == Some(Object(builtin!("ArrayPrototype")))
+        && super::watch::is_intact(aotc_layout::vm::Fuse::ArrayHoles);
+    if is_usual { Layout::of(array).restrictions() & RESTRICTIONS == 0 } else { is_unusual_array_movable(array) }
+}
+
+#[inline(never)]
+fn is_unusual_array_movable(array: Object) -> bool {
     let has_no_elements = |object: Object| {
         matches!(object.kind(), kind::ORDINARY | kind::ARRAY)
             && object.elements().len() == 0
             && object.sparse().is_none()
     };
-    let inherits_plainly = array.prototype() == Some(Object(builtin!("ArrayPrototype")))
-        && super::watch::is_intact(aotc_layout::vm::Fuse::ArrayHoles);
-    array.length() <= array.elements().len()
-        && !array.is_watched()
-        && !array.is_restricted(super::layout::RESTRICTIONS)
-        && array.sparse().is_none()
-        && (inherits_plainly || array.chain().skip(1).all(has_no_elements))
+    !array.is_restricted(RESTRICTIONS) && array.sparse().is_none() && array.chain().skip(1).all(has_no_elements)
 }
 
 /// A copy of the first `length` elements as a new array, or the hole unless they are all dense.
