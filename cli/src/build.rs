@@ -38,7 +38,7 @@ pub fn emit_file(entry: &Path, output: &Path, options: &Options, form: Emit) -> 
 }
 
 /// Runs the frontend and then `finish`, on threads with large stacks.
-fn with_program<T: Send>(
+pub(crate) fn with_program<T: Send>(
     entry: &Path,
     options: &Options,
     finish: impl FnOnce(Program) -> Result<T, Error> + Send,

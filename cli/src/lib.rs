@@ -15,13 +15,16 @@
 
 mod build;
 mod error;
+mod explain;
 mod options;
 mod output;
 mod run;
 
 pub use aotc_frontend::{Diagnostic, Part, PartFault, SourceType};
+pub use aotc_midend::explain as explanation;
 pub use aotc_midend::{Stress, optional_passes};
 pub use build::{build, build_file, emit, emit_file};
 pub use error::{Error, Warning};
+pub use explain::{Explanation, Selection, explain, explain_html, explain_html_file, explain_text};
 pub use options::{Emit, Level, Options, Target};
 pub use run::{Outcome, RunOptions, Runnable, Stats, Status, run};

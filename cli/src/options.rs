@@ -56,6 +56,8 @@ pub struct Options {
     pub disabled_passes: Vec<String>,
     /// Runs the IR verifier after every pass.
     pub verify: bool,
+    /// Is told which functions each pass changes.
+    pub journal: Option<std::sync::Arc<crate::explanation::Journal>>,
     pub stress: Option<Stress>,
     /// Makes the program end standard error with its counters.
     pub stats: bool,
@@ -79,6 +81,7 @@ impl Options {
             host,
             optimise: self.level == Level::O2,
             disabled_passes: self.disabled_passes.clone(),
+            journal: self.journal.clone(),
             verify: self.verify,
             stress: self.stress,
             stats: self.stats,

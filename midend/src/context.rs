@@ -153,6 +153,8 @@ impl Cx {
     }
 
     pub fn display_name(&self, id: FuncId, body: lower::Body) -> String {
-        self.function_name(id) + if body == lower::Body::Fallback(id) { ".generic" } else { "" }
+        let name = self.function_name(id);
+        let name = self.options.journal.as_ref().and_then(|journal| journal.symbol(&name, id)).unwrap_or(name);
+        name + if body == lower::Body::Fallback(id) { ".generic" } else { "" }
     }
 }

@@ -1,6 +1,7 @@
 //! Turns a program in high SSA into a linked module in low SSA.
 
 mod context;
+pub mod explain;
 mod graph;
 mod link;
 mod lower;
@@ -33,6 +34,8 @@ pub enum Stress {
 pub struct Options {
     pub host: Host,
     pub optimise: bool,
+    /// Is told what the passes do.
+    pub journal: Option<std::sync::Arc<explain::Journal>>,
     /// Names from [`optional_passes`].
     pub disabled_passes: Vec<String>,
     /// Runs the verifier after every pass.
@@ -90,6 +93,7 @@ pub fn run_pass(program: &mut high::Program, name: &str) -> Result<(), Error> {
     let options = Options {
         host: Host::Wasi,
         optimise: true,
+        journal: None,
         disabled_passes: Vec::new(),
         verify: true,
         stress: None,

@@ -58,7 +58,7 @@ pub fn all() -> impl Iterator<Item = &'static Pass> {
 
 pub fn run(cx: &Cx, id: FuncId, func: &mut Func, passes: &[Pass]) {
     for pass in passes.iter().filter(|pass| !pass.is_optional || cx.is_enabled(pass.name)) {
-        (pass.run)(func, cx);
+        crate::explain::watch(cx, id, pass.name, func, |func| (pass.run)(func, cx));
         if !verified(cx, id, func, pass.name) {
             return;
         }

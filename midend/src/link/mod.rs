@@ -2,7 +2,7 @@
 
 mod image;
 mod keys;
-mod lines;
+pub mod lines;
 mod plans;
 mod reach;
 mod sites;

@@ -72,6 +72,7 @@ fn improve(cx: &Cx, proofs: &Proofs, id: FuncId) -> Option<Func> {
     assumptions.into_iter().for_each(|(assumed, value)| func.body[assumed].args[0] = value);
     fold::run(&mut func, cx);
     pipeline::verified(cx, id, &func, NAME);
+    crate::explain::note(cx, id, NAME, &func);
     Some(func)
 }
 

@@ -2,6 +2,7 @@
 
 use super::specialise::{Frame, Specialiser, Work};
 use super::weight::LIGHT;
+use crate::explain::{self, Refusal};
 use crate::passes::splice::{self, Continuation};
 use crate::predict::guess::{self, Guess};
 use crate::predict::{View, code_of};
@@ -34,11 +35,12 @@ impl Specialiser<'_> {
             std::iter::successors(Some(&self.frames[frame]), |f| f.caller.map(|c| &self.frames[c])).collect();
         let is_recursive = !func.is_builtin && chain.iter().any(|outer| outer.func == code);
         // The generic body of a function that is not hot may hand a loop back to its own fast body.
-        if is_recursive || chain.len() > MAX_DEPTH || !prediction.hot.contains(code) {
-            return None;
-        }
+        self.require(prediction.hot.contains(code), code, Refusal::Rare)?;
+        self.require(!is_recursive, code, Refusal::Recursive)?;
+        self.require(chain.len() <= MAX_DEPTH, code, Refusal::TooDeep)?;
         let is_in_loop = self.at.loop_depth > 0;
-        let weight = self.sources.weight(code, &view, if is_in_loop || func.is_builtin { HEAVY } else { LIGHT })?;
+        let weight = self.sources.weight(code, &view, if is_in_loop || func.is_builtin { HEAVY } else { LIGHT });
+        let weight = self.require(weight.is_some(), code, Refusal::TooHeavy).and(weight)?;
         // The weight of what is inlined into a light callee has been counted with it.
         let size = if self.frames[frame].is_paid_for && weight <= LIGHT { 0 } else { weight };
         let has_room = size <= TINY || self.growth + size <= MAX_GROWTH[usize::from(is_in_loop)];
@@ -46,11 +48,17 @@ impl Specialiser<'_> {
         let is_given_closure = (0..self.body[self.inst].args.len())
             .skip(2)
             .any(|index| self.guess_arg(index).things.iter().any(|&thing| code_of(self.cx, thing).is_some()));
-        (has_room && (is_given_closure || func.is_builtin || !self.sources.has_loop(code))).then_some(Target {
-            code,
-            view,
-            size,
-        })
+        self.require(has_room, code, Refusal::NoRoom)?;
+        self.require(is_given_closure || func.is_builtin || !self.sources.has_loop(code), code, Refusal::HasLoop)?;
+        Some(Target { code, view, size })
+    }
+
+    /// One condition for inlining a callee, with the reason that a user is given if it fails.
+    fn require(&self, holds: bool, code: FuncId, refusal: Refusal) -> Option<()> {
+        if !holds {
+            explain::refuse(self.cx, self.frames[0].func, self.body[self.inst].origin, code, refusal);
+        }
+        holds.then_some(())
     }
 
     /// The state in which the current instruction's frame waits for its result. It comes just before it.

@@ -31,6 +31,10 @@ pub const PASSES: [&str; 5] = [signatures::NAME, "constants", "speculate", "inli
 /// A larger function is only compiled generically. This keeps points, plans and build time in bounds.
 const MAX_INSTRUCTIONS: usize = 8000;
 
+pub fn is_too_large(body: &aotc_ir::high::Body) -> bool {
+    body.size() > MAX_INSTRUCTIONS.min(Point::MAX_INDEX) || body.blocks.len() > Point::MAX_BLOCKS
+}
+
 #[derive(Default)]
 pub struct FastBodies {
     pub bodies: BTreeMap<FuncId, Func>,
@@ -60,11 +64,12 @@ impl Sources<'_> {
     /// The fast body, unless the function is too large, and what that leaves to be called.
     fn optimise(&self, id: FuncId) -> (Option<Func>, Vec<FuncId>) {
         let body = &self.cx.generic(id).body;
-        if body.size() > MAX_INSTRUCTIONS.min(Point::MAX_INDEX) || body.blocks.len() > Point::MAX_BLOCKS {
+        if is_too_large(body) {
             let callees = |call| self.prediction.program_callees(self.cx, &self.prediction.funcs[&id], call, &[]);
             return (None, body.nodes.keys().flat_map(callees).collect());
         }
         let (mut func, callees) = specialise::run(self, id);
+        crate::explain::note(self.cx, id, "speculate", &func);
         pipeline::run(self.cx, id, &mut func, pipeline::FAST);
         (Some(func), callees)
     }
@@ -123,5 +128,6 @@ pub fn fast_bodies(cx: &mut Cx) -> FastBodies {
             }
         }
     }
+    crate::explain::finish(cx, &fast, prediction);
     fast
 }

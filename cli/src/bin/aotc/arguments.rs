@@ -15,6 +15,8 @@ pub enum Command {
     Run(Run),
     /// Run programs on both targets at both levels, and show the first difference
     Diff(Diff),
+    /// Say, by source line, what stayed slow and why
+    Explain(crate::explain::Explain),
 }
 
 #[derive(Args)]
@@ -27,6 +29,9 @@ pub struct Build {
     /// Write this text form instead
     #[arg(long, value_name = "FORM", value_parser = one_of(EMITS))]
     pub emit: Option<Emit>,
+    /// End standard error with a line of JSON that lists the functions that each optional pass changed
+    #[arg(long, hide = true)]
+    pub rewrites: bool,
     #[command(flatten)]
     pub configuration: Configuration,
 }

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod diff;
+mod explain;
 
 use aotc::{Error, RunOptions, Runnable, Status, Target};
 use arguments::{Build, Command, Run};
@@ -18,6 +19,7 @@ fn main() -> ExitCode {
         Command::Build(arguments) => build(arguments).map(|()| ExitCode::SUCCESS),
         Command::Run(arguments) => run(arguments),
         Command::Diff(arguments) => diff::run(arguments),
+        Command::Explain(arguments) => explain::run(arguments).map(|()| ExitCode::SUCCESS),
     };
     result.unwrap_or_else(|error| {
         report(error);
@@ -40,8 +42,9 @@ fn print(text: &str) -> Result<(), Error> {
     }
 }
 
-fn build(Build { entry, output, emit, configuration }: Build) -> Result<(), Error> {
-    let options = configuration.options();
+fn build(Build { entry, output, emit, rewrites, configuration }: Build) -> Result<(), Error> {
+    let mut options = configuration.options();
+    let _rewrites = rewrites.then(|| explain::Rewrites::of(&mut options));
     let Some(form) = emit else {
         return aotc::build_file(&entry, &output.unwrap_or_else(|| default_output(&entry, options.target)), &options);
     };
