@@ -1,14 +1,18 @@
-//! Lists the files under `builtins/`, for `BUILTINS` to embed.
+//! Lists the files under `builtins/` and `modules/`, for `BUILTINS` and `MODULES` to embed.
 
 use std::fmt::Write;
 use std::path::PathBuf;
 use std::{env, fs, io};
 
 fn main() -> io::Result<()> {
-    println!("cargo::rerun-if-changed=builtins");
+    ["builtins", "modules"].into_iter().try_for_each(list)
+}
+
+fn list(top: &str) -> io::Result<()> {
+    println!("cargo::rerun-if-changed={top}");
     let root = env::current_dir()?;
     let mut names = Vec::new();
-    let mut folders = vec![root.join("builtins")];
+    let mut folders = vec![root.join(top)];
     while let Some(folder) = folders.pop() {
         for entry in fs::read_dir(folder)? {
             let path = entry?.path();
@@ -30,5 +34,5 @@ fn main() -> io::Result<()> {
     }
     table.push(']');
     let out = PathBuf::from(env::var_os("OUT_DIR").ok_or(io::ErrorKind::NotFound)?);
-    fs::write(out.join("builtins.rs"), table)
+    fs::write(out.join(format!("{top}.rs")), table)
 }

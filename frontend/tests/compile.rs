@@ -104,7 +104,7 @@ fn bad_programs_are_explained() {
         (b"let a; let a;", "SyntaxError: Identifier `a` has already been declared"),
         (b"import { b } from './other.mjs';", "does not provide an export named 'b'"),
         (b"import 'absent';", "Cannot find module 'absent'"),
-        (b"import 'node:cluster';", "does not provide the module 'node:cluster'"),
+        (b"import 'node:internal/errors';", "No such built-in module: node:internal/errors"),
         (b"import defer * as later from './other.mjs';", "`import defer` are not supported"),
         (b"'\xFF';", "not valid UTF-8"),
         (deep.as_bytes(), "nested too deeply"),

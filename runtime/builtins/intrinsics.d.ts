@@ -132,6 +132,8 @@ declare function $constructorClosure(code: (this: any, ...args: any[]) => unknow
 declare function $resume(coroutine: JsObject, sent: unknown): unknown;
 /** Runs the program's modules. */
 declare function $program(): void;
+/** An export of `runtime/modules/MODULE.ts`, which runs if it has not. The hole unless the program's text has the name. */
+declare function $coreExport(module: string, name: string): unknown;
 
 // Objects, arrays and strings. An array literal makes an ordinary array, which serves as a list so long
 // as it grows by `$push` and is read within its length. An object literal makes an ordinary object.

@@ -6,6 +6,7 @@
 mod call;
 mod class;
 mod control;
+mod core_module;
 mod coroutine;
 mod eval;
 mod expression;
@@ -84,6 +85,7 @@ pub fn program(input: &Input, out: &mut Output) {
     // Only now is it known which modules must run.
     build(input, out, &mut made, start, |lower| lower.run_modules());
     drain(input, out, &mut made);
+    core_module::hide_functions(&input.modules, out);
 }
 
 fn drain(input: &Input, out: &mut Output, made: &mut Made) {

@@ -6,7 +6,7 @@
 use super::call::Arguments;
 use super::{Input, Lower, Made};
 use crate::SourceType;
-use crate::modules::{Binding, Indirect, Location, ModuleId, Resolved};
+use crate::modules::{Binding, Core, Indirect, Location, ModuleId, Resolved};
 use crate::output::{Output, StaticVariable};
 use crate::scope::{COMMONJS_NAMES, Function, VarKind, node};
 use crate::transform::is_typescript;
@@ -30,6 +30,8 @@ pub enum Glue {
     Load(ModuleId),
     /// Reads the member of a namespace that has this index. The one after the last is `__esModule`.
     Getter(ModuleId, usize),
+    /// Runs a module of `runtime/modules` unless it has run, and gives the export that has this index.
+    CoreExport(ModuleId, usize),
 }
 
 /// What a module keeps at run time.
@@ -83,7 +85,7 @@ impl<'l, 'a> Lower<'l, 'a> {
         !self.scopes.functions[self.modules.all[id].function].is_immediate
     }
 
-    fn file_name(&self, id: ModuleId) -> String {
+    pub(super) fn file_name(&self, id: ModuleId) -> String {
         self.out.program.files[self.modules.all[id].file as usize].name.clone()
     }
 
@@ -102,6 +104,7 @@ impl<'l, 'a> Lower<'l, 'a> {
             Glue::Namespace(id) | Glue::MarkedNamespace(id) => (id, "namespace", FuncKind::Routine),
             Glue::Load(id) => (id, "require", FuncKind::Function),
             Glue::Getter(id, _) => (id, "export", FuncKind::Function),
+            Glue::CoreExport(id, _) => (id, "export", FuncKind::Routine),
         };
         let mut func = Func::new(self.out.intern(name), kind);
         func.origin = Origin::new(self.modules.all[id].file, 0);
@@ -112,16 +115,16 @@ impl<'l, 'a> Lower<'l, 'a> {
         func
     }
 
-    fn call_glue(&mut self, glue: Glue) -> Value {
+    pub(super) fn call_glue(&mut self, glue: Glue) -> Value {
         let func = self.glue(glue);
         self.emit(Op::CallRoutine(func), &[])
     }
 
-    fn top_level(&mut self, id: ModuleId) -> FuncId {
+    pub(super) fn top_level(&mut self, id: ModuleId) -> FuncId {
         let module = &self.modules.all[id];
         let is_value = self.modules.has_dynamic_order || self.scopes.functions[module.function].is_async;
-        let kind =
-            if is_value && module.source_type != SourceType::CommonJs { FuncKind::Function } else { FuncKind::Routine };
+        let is_required = module.source_type == SourceType::CommonJs || module.core.is_some();
+        let kind = if is_value && !is_required { FuncKind::Function } else { FuncKind::Routine };
         let name = self.file_name(id);
         let name = self.out.intern(&name);
         let func = self.func(module.function, Some(name), Some(kind));
@@ -134,6 +137,7 @@ impl<'l, 'a> Lower<'l, 'a> {
         if self.made.modules.bodies[id].is_none() {
             self.made.modules.bodies[id] = Some(match self.modules.all[id].source_type {
                 SourceType::CommonJs => self.glue(Glue::Snapshot(id)),
+                _ if self.modules.all[id].core.is_some() => self.glue(Glue::Snapshot(id)),
                 _ => self.top_level(id),
             });
         }
@@ -200,7 +204,20 @@ impl<'l, 'a> Lower<'l, 'a> {
     pub(super) fn glue_body(&mut self, glue: Glue) {
         let modules = self.modules;
         let result = match glue {
+            Glue::Require(id) if modules.all[id].core.is_some() => {
+                let variable = self.module_state(State::Object, id);
+                self.cached(variable, |this| this.run_core_module(id))
+            }
             Glue::Require(id) => self.require_body(id),
+            Glue::CoreExport(id, index) => {
+                self.call_glue(Glue::Require(id));
+                self.read_var(modules.core_exports[index], false)
+            }
+            // Its members are not known, so it serves as its own namespace.
+            Glue::Namespace(id) if modules.all[id].core == Some(Core::Missing) => {
+                let object = self.call_glue(Glue::Require(id));
+                self.assume(object, Type::OTHER_OBJECT)
+            }
             Glue::Snapshot(id) if self.needs_no_module_object(id) => {
                 let body = self.top_level(id);
                 self.emit(Op::CallRoutine(body), &[]);
@@ -210,7 +227,9 @@ impl<'l, 'a> Lower<'l, 'a> {
                 let exports = self.call_glue(Glue::Require(id));
                 for (&name, &var) in &modules.all[id].snapshots {
                     let mut value = exports;
-                    if name != "default" && name != "module.exports" {
+                    if modules.all[id].core == Some(Core::Missing) {
+                        value = self.get(exports, name);
+                    } else if name != "default" && name != "module.exports" {
                         let key = self.string(name);
                         value = self.routine("commonJsExport", &[exports, key]);
                     }
@@ -368,6 +387,9 @@ impl<'l, 'a> Lower<'l, 'a> {
         let module = &self.modules.all[id];
         if module.source_type != SourceType::Module {
             return self.call_glue(Glue::Require(id));
+        }
+        if let Some(exports) = self.core_export(id, "default") {
+            return exports;
         }
         let has = |name| module.namespace.as_ref().is_some_and(|members| members.contains_key(name));
         let glue = if has("default") && !has("__esModule") { Glue::MarkedNamespace(id) } else { Glue::Namespace(id) };

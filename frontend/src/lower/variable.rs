@@ -287,7 +287,7 @@ impl<'a> Lower<'_, 'a> {
                 (_, Some(_)) => self.error(name.span, format!("`{}` is not a value", name.name)),
                 (_, None) => self.error(name.span, format!("the built-ins do not declare `{}`", name.name)),
             },
-            None => match global_constant(name.name) {
+            None => match global_constant(name.name).or_else(|| self.lent_constant(name.name)) {
                 Some(constant) => self.constant(constant),
                 None => {
                     let text = self.out.intern(name.name);

@@ -99,6 +99,7 @@ impl Loader<'_, '_> {
         for (name, span) in names {
             match (self.find(id, name, false), span) {
                 (Ok(target), _) => {
+                    span.inspect(|&span| self.warn_if_missing(id, span, target));
                     self.modules.all[id].indirect.insert((name, false), Indirect::Load(target));
                     self.add_load(id, name, target, Place::Anywhere);
                 }

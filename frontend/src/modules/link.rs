@@ -1,6 +1,6 @@
 //! Resolves each import to the variable or namespace that it stands for, as ResolveExport does.
 
-use super::{Loader, ModuleId, commonjs};
+use super::{Core, Loader, ModuleId, commonjs};
 use crate::SourceType;
 use crate::scope::{DEFAULT_EXPORT, VarId};
 use crate::transform::is_typescript;
@@ -161,12 +161,13 @@ impl<'a> Loader<'_, 'a> {
         for id in self.modules.all.keys() {
             let module = &self.modules.all[id];
             let all = &self.modules.all;
-            let required: Vec<_> =
-                module.loads.values().filter(|&&it| all[it].source_type == SourceType::Module).collect();
+            let is_module = |id: &&ModuleId| all[**id].source_type == SourceType::Module && all[**id].core.is_none();
+            let required: Vec<_> = module.loads.values().filter(is_module).collect();
             let waits = id != ModuleId::ENTRY && self.scopes.functions[module.function].is_async;
             self.modules.has_dynamic_order |= waits || !required.is_empty();
             self.namespaces.extend(required);
         }
+        self.link_core();
         for &id in &self.required {
             self.modules.all[id].is_optional = false;
         }
@@ -191,6 +192,14 @@ impl<'a> Loader<'_, 'a> {
                 let resolve = |name| Some((name, self.resolve_export(id, name, &mut FxHashSet::default()).ok()?));
                 self.modules.all[id].namespace = Some(names.into_iter().filter_map(resolve).collect());
             }
+        }
+    }
+
+    /// The variable that a module exports under the name.
+    pub(super) fn exported_variable(&mut self, id: ModuleId, name: &'a str) -> Option<VarId> {
+        match self.resolve_export(id, name, &mut FxHashSet::default()).ok()?.binding {
+            Binding::Variable(var) => Some(var),
+            Binding::Namespace(_) => None,
         }
     }
 
@@ -234,7 +243,7 @@ impl<'a> Loader<'_, 'a> {
         }
         let module = &self.modules.all[id];
         let mut resolved = if module.source_type != SourceType::Module {
-            if !self.commonjs_names(id).contains(name) {
+            if module.core != Some(Core::Missing) && !self.commonjs_names(id).contains(name) {
                 return Err(Failure::Missing);
             }
             Resolved { binding: self.snapshot(id, name), through: Vec::new() }

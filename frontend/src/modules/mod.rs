@@ -1,6 +1,7 @@
 //! Finds, reads and parses the files of a program, as Node would.
 
 mod commonjs;
+mod core;
 mod dynamic;
 mod generated;
 mod indirect;
@@ -9,6 +10,7 @@ mod location;
 mod rerun;
 mod resolve;
 
+pub use self::core::Core;
 pub use indirect::Indirect;
 pub use link::{Binding, Resolved};
 pub use location::Location;
@@ -48,6 +50,8 @@ pub struct Module<'a> {
     pub is_json: bool,
     /// The built-in object that a module of the host exports.
     pub host_object: Option<CellId>,
+    /// What it is, if it is any other of Node's modules.
+    pub core: Option<Core>,
     /// Its package says that it need not run unless something that it exports is used.
     pub is_optional: bool,
     /// What its declarations import, in order.
@@ -85,6 +89,10 @@ pub struct Modules<'a> {
     pub has_dynamic_order: bool,
     /// The module that each of [`Options::parts`] is.
     pub parts: Vec<ModuleId>,
+    /// The exports of `runtime/modules` that `require` and the built-ins can ask for.
+    pub core_exports: IndexMap<(ModuleId, &'a str), VarId>,
+    /// The module behind each name in a `$coreExport`, if the program has that name.
+    pub lazy: IndexMap<&'a str, ModuleId>,
     sites: Vec<Site>,
 }
 
@@ -97,6 +105,7 @@ struct Found {
     source_type: Option<SourceType>,
     is_optional: bool,
     host_object: Option<CellId>,
+    core: Option<Core>,
     /// The first module that asked for it.
     importer: Option<ModuleId>,
 }
@@ -224,7 +233,7 @@ impl<'a> Loader<'_, 'a> {
 
     fn read_next(&mut self) -> Result<(), Vec<Diagnostic>> {
         let id = self.modules.all.next_key();
-        let Found { ref path, ref text, source_type, is_optional, host_object, .. } = self.found[id.index()];
+        let Found { ref path, ref text, source_type, is_optional, host_object, core, .. } = self.found[id.index()];
         let name = self.relative_name(path);
         let is_json = name.ends_with(".json");
         if name.ends_with(".node") || name.ends_with(".wasm") {
@@ -235,8 +244,9 @@ impl<'a> Loader<'_, 'a> {
             None if host_object.is_some() => String::new(),
             None => parse::read(path, &name)?,
         };
-        let tsconfig = if transform::needs_transform(&name) { self.tsconfig(id)? } else { None };
-        let settings = Settings { tsconfig: tsconfig.as_deref(), defines: self.defines.as_ref() };
+        let tsconfig = if transform::needs_transform(&name) && core.is_none() { self.tsconfig(id)? } else { None };
+        let settings =
+            Settings { tsconfig: tsconfig.as_deref(), defines: self.defines.as_ref().filter(|_| core.is_none()) };
         let allocator = self.allocator;
         let parse = |text: &str| parse::parse(allocator, &name, allocator.alloc_str(text), source_type, settings);
         let first_error = self.out.errors.len();
@@ -256,6 +266,7 @@ impl<'a> Loader<'_, 'a> {
             syntax: parsed.program,
             is_json,
             host_object,
+            core,
             is_optional,
             imports: Vec::new(),
             loads: IndexMap::new(),
@@ -281,12 +292,16 @@ impl<'a> Loader<'_, 'a> {
             };
             let target = self.find(id, request.specifier, request.kind == RequestKind::Import);
             match &target {
-                Ok(target) => self.add_load(id, request.specifier, *target, place),
+                Ok(target) => {
+                    self.warn_if_missing(id, request.span, *target);
+                    self.add_load(id, request.specifier, *target, place);
+                }
                 Err(unresolved) => self.warn_unresolved(id, request.span, unresolved),
             }
             self.modules.requests.insert(request.node, target.map_err(|unresolved| unresolved.message));
         }
         self.add_indirect(id);
+        self.add_lazy(id);
         Ok(())
     }
 
@@ -312,6 +327,9 @@ impl<'a> Loader<'_, 'a> {
     }
 
     fn find(&mut self, from: ModuleId, specifier: &str, is_import: bool) -> Result<ModuleId, Unresolved> {
+        if self.modules.all[from].core == Some(Core::Written) {
+            return self.find_sibling(from, specifier);
+        }
         let supplied = Found { source_type: Some(SourceType::CommonJs), is_optional: true, ..Found::default() };
         let (key, found) = match transform::helper(specifier) {
             Some(text) => (specifier.into(), Found { path: specifier.into(), text: Some(text.into()), ..supplied }),
@@ -321,23 +339,26 @@ impl<'a> Loader<'_, 'a> {
                     (key, Found { path, source_type, is_optional: is_pure, ..Found::default() })
                 }
                 Target::Host(name) => {
-                    let object = format!("{}Module", name.trim_start_matches("node:").replace('/', "_"));
-                    let object = self.out.program.builtins.get(&object).copied();
-                    let object = object.ok_or_else(|| format!("aotc does not provide the module '{name}'"))?;
-                    (PathBuf::from(&name), Found { path: name.into(), host_object: Some(object), ..supplied })
+                    let found = self.find_core(&name)?;
+                    (found.path.clone(), found)
                 }
             },
         };
+        Ok(self.add_found(from, key, found))
+    }
+
+    fn add_found(&mut self, from: ModuleId, key: PathBuf, found: Found) -> ModuleId {
         let entry = self.found.entry(key);
         let id = ModuleId::new(entry.index());
         entry.or_insert(Found { importer: Some(from), ..found });
-        Ok(id)
+        id
     }
 
     /// Finds the module that a declaration names.
     fn find_import(&mut self, from: ModuleId, specifier: &str, span: Span) -> Option<ModuleId> {
         let found = self.find(from, specifier, true);
         let target = found.map_err(|it| self.out.errors.push(self.explain(from, span, &it))).ok()?;
+        self.warn_if_missing(from, span, target);
         self.modules.all[from].imports.push(target);
         self.modules.sites.push(Site { from, target, place: Place::Declaration });
         Some(target)

@@ -318,6 +318,8 @@ pub struct Scopes<'a> {
     /// The `var`s that nothing declares but a function in a block.
     copied_only: FxHashSet<VarId>,
     pub function_texts: Vec<FunctionText>,
+    /// The module and the name in each `$coreExport` of the built-ins.
+    pub core_exports: Vec<(&'a str, &'a str)>,
     references: Vec<Reference<'a>>,
 }
 

@@ -93,6 +93,10 @@ impl<'a> Visit<'a> for Collector<'_, 'a> {
         let called = match it.callee.without_parentheses() {
             Expression::FunctionExpression(it) => node(&**it),
             Expression::ArrowFunctionExpression(it) => node(&**it),
+            Expression::Identifier(callee) if callee.name == "$coreExport" && self.allocator.is_none() => {
+                let text = |index: usize| text_of(it.arguments.get(index)?.as_expression()?);
+                return self.all.core_exports.extend(text(0).zip(text(1)));
+            }
             Expression::Identifier(callee) if callee.name == "require" => {
                 let kind = if self.tries > 0 { RequestKind::OptionalRequire } else { RequestKind::Require };
                 if let [argument] = it.arguments.as_slice() {

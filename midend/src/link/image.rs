@@ -187,8 +187,8 @@ impl<'a> Image<'a> {
     /// Writes the text of the live functions. One that lies within another shares its text.
     fn write_sources(&mut self) {
         let program = &self.cx.program;
-        let mut own: Vec<FuncId> =
-            self.live.closures.iter().copied().filter(|&id| !program.funcs[id].is_builtin).collect();
+        let has_source = |&id: &FuncId| !program.funcs[id].is_builtin && program.funcs[id].source_bytes > 0;
+        let mut own: Vec<FuncId> = self.live.closures.iter().copied().filter(has_source).collect();
         own.sort_by_key(|&id| (program.funcs[id].origin.file, program.funcs[id].origin.offset));
         // The file whose text was written last, and the offset up to which it was.
         let mut written = (u32::MAX, 0);

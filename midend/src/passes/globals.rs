@@ -79,6 +79,8 @@ impl FixedGlobals {
                 Constant::Cell(cell) => Some(cell),
                 _ => None,
             }),
+            // As `require("process")` gives it.
+            Op::Const(Constant::Cell(cell)) => Some(cell),
             _ => None,
         };
         let mut escaping = Vec::new();
