@@ -84,10 +84,16 @@ function inspectTable(inspector: Inspector, table: Cell, start: number, step: Js
 
 function inspectBytes(buffer: JsArrayBuffer): string {
   const length = buffer.$byteLength;
-  const parts: string[] = [];
-  for (let i = 0; i < length && i < INSPECT_MAX_ITEMS; i++) {
-    $push(parts, text_slice(number_to_radix(0x100 + $load("Uint8", buffer_address(buffer), i), 16), 1, 3));
+  const shown = spacedHex(buffer, 0, $math("min", length, INSPECT_MAX_ITEMS));
+  const omitted = length > INSPECT_MAX_ITEMS ? ` ... ${counted(length - INSPECT_MAX_ITEMS, "more byte")}` : "";
+  return `[Uint8Contents]: <${shown}${omitted}>`;
+}
+
+function spacedHex(buffer: JsArrayBuffer, start: i32, length: i32): string {
+  let text = "";
+  for (let i: i32 = 0; i < length; i = (i + 1) | 0) {
+    const byte = $load("Uint8", buffer_address(buffer), (start + i) | 0);
+    text += (i === 0 ? "" : " ") + text_slice(number_to_radix(0x100 + byte, 16), 1, 3);
   }
-  if (length > INSPECT_MAX_ITEMS) $push(parts, `... ${counted(length - INSPECT_MAX_ITEMS, "more byte")}`);
-  return `[Uint8Contents]: <${joinTexts(parts, " ")}>`;
+  return text;
 }

@@ -66,9 +66,7 @@ function inspectValue(inspector: Inspector, value: unknown): string {
 
 /** What the object would rather be shown as, or else itself. */
 function customInspection(object: JsObject, depth: number): unknown {
-  // If the program has not asked for this symbol, no object has it.
-  const key = symbolRegistry === undefined ? undefined : table_get(symbolRegistry, "nodejs.util.inspect.custom");
-  const method = typeof key === "symbol" ? object[key] : undefined;
+  const method = object[symbolInspectCustom];
   if (!$isCallable(method)) return object;
   // A prototype has the method, but is no instance.
   const constructor = ownDataValue(object, "constructor");

@@ -14,6 +14,10 @@ const symbolToPrimitive = $symbol("Symbol.toPrimitive");
 const symbolToStringTag = $symbol("Symbol.toStringTag");
 const symbolUnscopables = $symbol("Symbol.unscopables");
 
+// `Symbol.for` gives these two, by which Node's `util` asks objects for their own behaviour.
+const symbolInspectCustom = $symbol("nodejs.util.inspect.custom");
+const symbolPromisifyCustom = $symbol("nodejs.util.promisify.custom");
+
 const SymbolPrototype = $object(ObjectPrototype);
 const SymbolConstructor = $constructor("Symbol", 0, SymbolPrototype, function (description: unknown): symbol {
   if (new.target !== undefined) throwTypeError("Symbol is not a constructor");
@@ -29,7 +33,8 @@ $define(SymbolConstructor, {
   },
   keyFor(value: unknown): string | undefined {
     if (typeof value !== "symbol") throwTypeError(describe(value) + " is not a symbol");
-    return symbol_is_registered(value) ? symbol_description(value) : undefined;
+    const isStatic = value === symbolInspectCustom || value === symbolPromisifyCustom;
+    return isStatic || symbol_is_registered(value) ? symbol_description(value) : undefined;
   },
   asyncIterator: $frozen(symbolAsyncIterator),
   hasInstance: $frozen(symbolHasInstance),
@@ -69,6 +74,8 @@ $define(SymbolPrototype, {
 });
 
 function symbolFor(text: string): symbol {
+  if (text === "nodejs.util.inspect.custom") return symbolInspectCustom;
+  if (text === "nodejs.util.promisify.custom") return symbolPromisifyCustom;
   const registry = symbolRegistry ?? table_new();
   symbolRegistry = registry;
   if (!table_has(registry, text)) table_set(registry, text, symbol_new_registered(text));

@@ -15,6 +15,7 @@ mod string;
 mod array;
 mod bigint;
 mod buffer;
+mod bytes;
 mod compiled;
 mod console;
 mod date;

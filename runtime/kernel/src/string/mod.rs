@@ -105,17 +105,7 @@ impl Str {
 
     /// Each ill-formed sequence becomes U+FFFD.
     pub fn from_utf8(bytes: &[u8]) -> Str {
-        if bytes.is_ascii() {
-            return Str::from_latin1(bytes);
-        }
-        let mut builder = Builder::with_capacity(bytes.len());
-        for chunk in bytes.utf8_chunks() {
-            chunk.valid().chars().for_each(|character| builder.push_code_point(character.into()));
-            if !chunk.invalid().is_empty() {
-                builder.push(units::REPLACEMENT);
-            }
-        }
-        builder.finish().unwrap_or_else(|| heap::out_of_memory())
+        crate::bytes::utf8::decode(bytes).unwrap_or_else(|| heap::out_of_memory())
     }
 
     #[inline]

@@ -5,7 +5,7 @@
 mod case;
 mod collate;
 mod normalize;
-mod search;
+pub mod search;
 pub mod template;
 mod uri;
 

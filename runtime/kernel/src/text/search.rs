@@ -19,7 +19,7 @@ fn agreement(text: Units, part: Units, at: usize) -> usize {
 }
 
 /// Skips to each place of the first unit and compares, until false starts cost more than a linear search would.
-fn find(text: Units, part: Units, mut from: usize) -> Option<usize> {
+pub fn find(text: Units, part: Units, mut from: usize) -> Option<usize> {
     let last = text.len().checked_sub(part.len())?;
     let mut wasted = 0;
     let start = from;
@@ -67,21 +67,23 @@ pub extern "C" fn text_index_of(text: Value, part: Value, from: u32) -> i32 {
     find(text.as_string().units(), part.as_string().units(), from as usize).map_or(-1, |index| index as i32)
 }
 
+/// The last place of `part` that starts at or before `from`.
+pub fn find_last(text: Units, part: Units, from: usize) -> Option<usize> {
+    let mut end = text.len().checked_sub(part.len())?.min(from) + 1;
+    if part.is_empty() {
+        return Some(end - 1);
+    }
+    loop {
+        end = with_units!(text.slice(0..end), |units| Unit::last_position(units, part.get(0).into()))?;
+        if agreement(text, part, end) == part.len() {
+            return Some(end);
+        }
+    }
+}
+
 #[unsafe(no_mangle)]
 pub extern "C" fn text_last_index_of(text: Value, part: Value, from: u32) -> i32 {
-    let (text, part) = (text.as_string().units(), part.as_string().units());
-    let Some(last) = text.len().checked_sub(part.len()) else { return -1 };
-    let mut end = last.min(from as usize) + 1;
-    if part.is_empty() {
-        return end as i32 - 1;
-    }
-    while let Some(at) = with_units!(text.slice(0..end), |units| Unit::last_position(units, part.get(0).into())) {
-        if agreement(text, part, at) == part.len() {
-            return at as i32;
-        }
-        end = at;
-    }
-    -1
+    find_last(text.as_string().units(), part.as_string().units(), from as usize).map_or(-1, |index| index as i32)
 }
 
 /// Whether `part` lies at `at`, which may be negative but not past the end.
