@@ -40,6 +40,12 @@ pub fn compile(module: &low::Module) -> Result<Vec<u8>, Error> {
     Ok(wasm)
 }
 
+/// The bytes of code that each function takes.
+pub fn function_sizes(module: &low::Module) -> Result<Vec<usize>, Error> {
+    let indices = indices::Indices::new(module)?;
+    Ok(module.funcs.values().as_slice().par_iter().map(|func| compile_func(func, &indices).bytes.len()).collect())
+}
+
 /// The text format of a module, or a comment that says why it has none.
 pub fn to_text(wasm: &[u8]) -> String {
     wasmprinter::print_bytes(wasm).unwrap_or_else(|error| format!(";; not a Wasm module: {error}\n"))

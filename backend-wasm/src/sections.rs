@@ -84,7 +84,10 @@ fn write_code(module: &mut Module, program: &low::Module, indices: &Indices, fun
     }
     let mut name_section = NameSection::new();
     name_section.functions(&names);
-    module.section(&code).section(&data).section(&name_section);
+    module.section(&code).section(&data);
+    if program.funcs.values().any(|func| !func.name.is_empty()) {
+        module.section(&name_section);
+    }
 }
 
 /// The parts of `data` that are worth writing, given that memory starts as zeros.

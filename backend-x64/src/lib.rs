@@ -22,7 +22,16 @@ use aotc_ir::low::Module;
 
 /// The bytes of the executable.
 pub fn compile(module: &Module) -> Vec<u8> {
-    elf::write(module, &link::link(module))
+    let mut image = link::link(module);
+    if module.funcs.values().all(|func| func.name.is_empty()) {
+        image.symbols.clear();
+    }
+    elf::write(module, &image)
+}
+
+/// The bytes of code that each function takes.
+pub fn function_sizes(module: &Module) -> Vec<usize> {
+    link::link(module).symbols[1..][..module.funcs.len()].iter().map(|symbol| symbol.size).collect()
 }
 
 /// The code of the executable, in Intel syntax.

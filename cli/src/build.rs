@@ -1,6 +1,6 @@
 //! Drives the frontend, the midend and a backend.
 
-use crate::{Emit, Error, Options, Target, output};
+use crate::{Emit, Error, Options, SizeReport, Target, output};
 use aotc_ir::high::Program;
 use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -26,6 +26,24 @@ pub fn build_file(entry: &Path, output: &Path, options: &Options) -> Result<(), 
     with_program(entry, options, |program| {
         output::check_not_source(output, entry, &program)?;
         output::write(output, &binary(program, options)?, options.target == Target::X86_64)
+    })
+}
+
+/// Like [`build_file`], and says where the bytes went.
+pub fn build_file_with_report(entry: &Path, output: &Path, options: &Options) -> Result<SizeReport, Error> {
+    with_program(entry, options, |program| {
+        output::check_not_source(output, entry, &program)?;
+        let mut inventory = aotc_midend::Inventory::default();
+        let module = aotc_midend::compile_with_inventory(program, &options.for_midend(), Some(&mut inventory))?;
+        let bytes = encode(&module, options)?;
+        let code = match options.target {
+            Target::Wasm => {
+                aotc_backend_wasm::function_sizes(&module).map_err(|error| Error::Request(error.to_string()))?
+            }
+            Target::X86_64 => aotc_backend_x64::function_sizes(&module),
+        };
+        output::write(output, &bytes, options.target == Target::X86_64)?;
+        Ok(SizeReport::new(inventory, &code, bytes.len()))
     })
 }
 
@@ -67,10 +85,13 @@ fn check_pass_names(names: &[String]) -> Result<(), Error> {
 }
 
 fn binary(program: Program, options: &Options) -> Result<Vec<u8>, Error> {
-    let module = aotc_midend::compile(program, &options.for_midend())?;
+    encode(&aotc_midend::compile(program, &options.for_midend())?, options)
+}
+
+fn encode(module: &aotc_ir::low::Module, options: &Options) -> Result<Vec<u8>, Error> {
     match options.target {
-        Target::Wasm => aotc_backend_wasm::compile(&module).map_err(|error| Error::Request(error.to_string())),
-        Target::X86_64 => Ok(aotc_backend_x64::compile(&module)),
+        Target::Wasm => aotc_backend_wasm::compile(module).map_err(|error| Error::Request(error.to_string())),
+        Target::X86_64 => Ok(aotc_backend_x64::compile(module)),
     }
 }
 

@@ -19,12 +19,14 @@ mod explain;
 mod options;
 mod output;
 mod run;
+mod size_report;
 
 pub use aotc_frontend::{Diagnostic, Part, PartFault, SourceType};
 pub use aotc_midend::explain as explanation;
 pub use aotc_midend::{Stress, optional_passes};
-pub use build::{build, build_file, emit, emit_file};
+pub use build::{build, build_file, build_file_with_report, emit, emit_file};
 pub use error::{Error, Warning};
 pub use explain::{Explanation, Selection, explain, explain_html, explain_html_file, explain_text};
 pub use options::{Emit, Level, Options, Target};
 pub use run::{Outcome, RunOptions, Runnable, Stats, Status, run};
+pub use size_report::{BuiltinSize, ModuleSize, SizeReport};

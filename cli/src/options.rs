@@ -20,6 +20,8 @@ pub enum Target {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Level {
     O0,
+    /// For size: only tight loops get fast bodies.
+    Os,
     #[default]
     O2,
 }
@@ -41,6 +43,9 @@ pub enum Emit {
 pub struct Options {
     pub target: Target,
     pub level: Level,
+    /// Drops functions' source text, symbols, and the built-ins that no live code names. Asking for one of those
+    /// stops the program.
+    pub trim: bool,
     /// How to parse the entry. By default, as Node decides.
     pub source_type: Option<SourceType>,
     /// Further entries. After its own entry, the program reads indices into this list from standard input, each
@@ -79,7 +84,9 @@ impl Options {
         };
         aotc_midend::Options {
             host,
-            optimise: self.level == Level::O2,
+            optimise: self.level != Level::O0,
+            prefers_size: self.level == Level::Os,
+            trim: self.trim,
             disabled_passes: self.disabled_passes.clone(),
             journal: self.journal.clone(),
             verify: self.verify,

@@ -82,7 +82,8 @@ impl Cx {
     }
 
     pub fn is_enabled(&self, pass: &str) -> bool {
-        self.options.optimise && !self.options.disabled_passes.iter().any(|name| name == pass)
+        let only_grows = self.options.prefers_size && matches!(pass, "peel");
+        self.options.optimise && !only_grows && !self.options.disabled_passes.iter().any(|name| name == pass)
     }
 
     /// Notes a broken invariant. The build stops at the next call of [`Cx::check`].

@@ -14,6 +14,7 @@ mod speculate;
 
 use aotc_ir::{high, low, text};
 use context::Cx;
+pub use link::{Inventory, Owner};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Host {
@@ -36,6 +37,10 @@ pub struct Options {
     pub optimise: bool,
     /// Is told what the passes do.
     pub journal: Option<std::sync::Arc<explain::Journal>>,
+    /// Optimises for size before speed.
+    pub prefers_size: bool,
+    /// Drops source text, symbols, and the built-ins that only a computed key could reach.
+    pub trim: bool,
     /// Names from [`optional_passes`].
     pub disabled_passes: Vec<String>,
     /// Runs the verifier after every pass.
@@ -71,10 +76,19 @@ pub fn optional_passes() -> Vec<&'static str> {
 }
 
 pub fn compile(program: high::Program, options: &Options) -> Result<low::Module, Error> {
+    compile_with_inventory(program, options, None)
+}
+
+/// Also fills in the inventory, if there is one.
+pub fn compile_with_inventory(
+    program: high::Program,
+    options: &Options,
+    inventory: Option<&mut Inventory>,
+) -> Result<low::Module, Error> {
     let mut cx = Cx::new(program, options);
     let fast = speculate::fast_bodies(&mut cx);
     cx.check()?;
-    link::link(&mut cx, &fast)
+    link::link(&mut cx, &fast, inventory)
 }
 
 /// The program's own functions as text, as they are just before lowering.
@@ -94,6 +108,8 @@ pub fn run_pass(program: &mut high::Program, name: &str) -> Result<(), Error> {
         host: Host::Wasi,
         optimise: true,
         journal: None,
+        prefers_size: false,
+        trim: false,
         disabled_passes: Vec::new(),
         verify: true,
         stress: None,

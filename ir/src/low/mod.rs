@@ -33,7 +33,7 @@ pub struct Signature {
 
 #[derive(Clone, Debug)]
 pub struct Func {
-    /// For symbols and the name section. Not unique.
+    /// For symbols and the name section. Not unique. If all are empty, the output has no names.
     pub name: String,
     pub result: Type,
     pub body: Body,

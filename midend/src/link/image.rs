@@ -6,9 +6,7 @@
 use super::reach::Live;
 use crate::context::Cx;
 use crate::lower::{Body, FuncIds};
-use aotc_ir::high::{
-    CellId, Constant, FuncId, Key, LayoutId, Origin, Property, Shape, StaticCell, StaticObject, StrId,
-};
+use aotc_ir::high::{CellId, Constant, FuncId, Key, LayoutId, Property, Shape, StaticCell, StaticObject, StrId};
 use aotc_ir::low::{Data, Symbol};
 use aotc_layout::cell::{self, kind};
 use aotc_layout::object::{self, function, layouts};
@@ -16,6 +14,7 @@ use aotc_layout::value::{self, Tag};
 use aotc_layout::{string, vm};
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
+use std::mem::offset_of;
 
 pub struct Image<'a> {
     cx: &'a Cx,
@@ -24,7 +23,9 @@ pub struct Image<'a> {
     data: Data,
     addresses: FxHashMap<Constant, u32>,
     infos: FxHashMap<FuncId, u32>,
-    sources: FxHashMap<FuncId, u32>,
+    sources: FxHashMap<FuncId, Symbol>,
+    /// Where the objects, the strings and the other leaves end.
+    ends: [u32; 3],
     /// Each static layout's parent with its attributes, and its key's address.
     layouts: IndexSet<(u32, u32), FxBuildHasher>,
 }
@@ -41,7 +42,7 @@ fn values_bytes(count: usize) -> u32 {
 }
 
 impl<'a> Image<'a> {
-    pub fn new(cx: &'a Cx, live: &'a Live, ids: FuncIds) -> Image<'a> {
+    pub fn new(cx: &'a Cx, live: &'a Live, ids: FuncIds, sources: FxHashMap<FuncId, Symbol>) -> Image<'a> {
         let mut image = Image {
             cx,
             live,
@@ -49,7 +50,8 @@ impl<'a> Image<'a> {
             data: Data { bytes: vec![0; (vm::END - vm::START) as usize], align: 16, ..Default::default() },
             addresses: FxHashMap::default(),
             infos: FxHashMap::default(),
-            sources: FxHashMap::default(),
+            sources,
+            ends: [0; 3],
             layouts: IndexSet::default(),
         };
         image.write32(vm::EMPTY_VALUES, kind::VALUES.into());
@@ -63,11 +65,11 @@ impl<'a> Image<'a> {
         }
         image.write32(vm::STATIC_CELLS_END, image.end());
         image.addresses.entry(Constant::Cell(cx.builtin("BigIntPrototype"))).or_insert(0);
+        image.ends[0] = image.end();
         image.write_strings();
-        if live.needs_source {
-            image.write_sources();
-        }
+        image.ends[1] = image.end();
         leaves.into_iter().for_each(|cell| image.write_leaf(cell));
+        image.ends[2] = image.end();
         roots.into_iter().for_each(|cell| image.write_root(cell));
         image
     }
@@ -78,6 +80,26 @@ impl<'a> Image<'a> {
         self.write32(vm::STATIC_LAYOUTS, table);
         self.write32(vm::STATIC_LAYOUT_COUNT, self.layouts.len() as u32);
         Data { size: self.data.bytes.len() as u32, ..self.data }
+    }
+
+    /// What the bytes so far are for.
+    pub fn shares(&self) -> [(&'static str, u32); 4] {
+        let [objects, strings, leaves] = self.ends;
+        [
+            ("static objects", objects - vm::START),
+            ("strings", strings - objects),
+            ("patterns, symbols and BigInts", leaves - strings),
+            ("sites, layouts and function records", self.end() - leaves + 8 * self.layouts.len() as u32),
+        ]
+    }
+
+    /// Takes away all that lies from the address on. Nothing before it may have been relocated since.
+    pub fn split_off(&mut self, address: u32) -> Data {
+        let start = address - vm::START;
+        let kept = self.data.relocations.iter().rposition(|found| found.0 < start).map_or(0, |last| last + 1);
+        let relocations =
+            self.data.relocations.drain(kept..).map(|(offset, symbol)| (offset - start, symbol)).collect();
+        Data { bytes: self.data.bytes.split_off(start as usize), relocations, ..Data::default() }
     }
 
     pub fn end(&self) -> u32 {
@@ -106,7 +128,7 @@ impl<'a> Image<'a> {
         self.data.bytes[(address - vm::START) as usize..][..bytes.len()].copy_from_slice(bytes);
     }
 
-    fn write32(&mut self, address: u32, word: u32) {
+    pub fn write32(&mut self, address: u32, word: u32) {
         self.write(address, &word.to_le_bytes());
     }
 
@@ -177,28 +199,12 @@ impl<'a> Image<'a> {
         let address = self.append_words(&[
             self.addresses[&Constant::String(func.name)],
             u32::from(func.length) | u32::from(self.cx.capacity_for(id)) << 16 | u32::from(flags) << 24,
-            source.unwrap_or(0),
-            source.map_or(0, |_| func.source_bytes),
+            0,
+            if self.live.needs_source && !func.is_builtin { func.source_bytes } else { 0 },
         ]);
+        source.into_iter().for_each(|text| self.relocate(address + offset_of!(function::Info, source) as u32, text));
         self.infos.insert(id, address);
         address
-    }
-
-    /// Writes the text of the live functions. One that lies within another shares its text.
-    fn write_sources(&mut self) {
-        let program = &self.cx.program;
-        let has_source = |&id: &FuncId| !program.funcs[id].is_builtin && program.funcs[id].source_bytes > 0;
-        let mut own: Vec<FuncId> = self.live.closures.iter().copied().filter(has_source).collect();
-        own.sort_by_key(|&id| (program.funcs[id].origin.file, program.funcs[id].origin.offset));
-        // The file whose text was written last, and the offset up to which it was.
-        let mut written = (u32::MAX, 0);
-        for id in own {
-            let (Origin { file, offset, .. }, bytes) = (program.funcs[id].origin, program.funcs[id].source_bytes);
-            let from = if written.0 == file { written.1.max(offset) } else { offset };
-            written = (file, from.max(offset + bytes));
-            self.sources.insert(id, self.end() - (from - offset));
-            self.append(&program.files[file as usize].text.as_bytes()[from as usize..written.1 as usize]);
-        }
     }
 
     fn write_string(&mut self, text: StrId) -> (u32, u32) {
@@ -249,12 +255,12 @@ impl<'a> Image<'a> {
         }
     }
 
-    fn parts(&self, object: &StaticObject) -> Parts {
+    fn parts(&self, id: CellId, object: &StaticObject) -> Parts {
         let hidden = match object.function {
             Some((id, _)) => self.cx.program.funcs[id].closure_shape().capacity.into(),
             None => object.hidden.len() as u32,
         };
-        let keeps = |&(key, property): &(Key, Property)| self.live.keeps(object.is_builtin, key, property);
+        let keeps = |&(key, _): &(Key, Property)| !self.live.dropped.contains(&(id, key));
         let properties: Vec<_> = object.properties.iter().copied().filter(keeps).collect();
         let inline = if object.kind == kind::ARRAY { 0 } else { properties.len() as u32 };
         Parts { hidden, capacity: (hidden + inline).min(object::MAX_CAPACITY.into()), properties }
@@ -263,7 +269,7 @@ impl<'a> Image<'a> {
     fn root_bytes(&self, id: CellId) -> u32 {
         match &self.cx.program.cells[id] {
             StaticCell::Object(object) => {
-                let Parts { hidden, capacity, properties } = self.parts(object);
+                let Parts { hidden, capacity, properties } = self.parts(id, object);
                 let accessors = properties.iter().filter(|found| matches!(found.1, Property::Accessor { .. })).count();
                 object::slot(capacity)
                     + values_bytes(properties.len() + hidden as usize - capacity as usize)
@@ -296,7 +302,7 @@ impl<'a> Image<'a> {
     fn write_root(&mut self, id: CellId) {
         let mut address = self.addresses[&Constant::Cell(id)];
         match &self.cx.program.cells[id] {
-            StaticCell::Object(object) => self.write_object(address, object),
+            StaticCell::Object(object) => self.write_object(id, address, object),
             StaticCell::Environment { slots, .. } => {
                 self.write32(address, kind::VALUES.into());
                 self.write_values(&mut address, &self.box_all(slots));
@@ -305,8 +311,8 @@ impl<'a> Image<'a> {
         }
     }
 
-    fn write_object(&mut self, address: u32, object: &StaticObject) {
-        let Parts { hidden, capacity, properties } = self.parts(object);
+    fn write_object(&mut self, id: CellId, address: u32, object: &StaticObject) {
+        let Parts { hidden, capacity, properties } = self.parts(id, object);
         let (mut kind, mut layout, mut slots) = (object.kind, hidden, self.box_all(&object.hidden));
         if let Some((id, environment)) = object.function {
             kind = self.cx.program.funcs[id].closure_shape().kind;

@@ -6,10 +6,10 @@
 
 use crate::context::Cx;
 use crate::passes::across::{self, Place, Proofs, Trust};
-use crate::passes::callees::{function_in, instructions};
+use crate::passes::callees::instructions;
 use aotc_ir::Value;
-use aotc_ir::high::{Body, Func, FuncId, FuncKind, Key, Node, Op, Type, UnaryOp};
-use rustc_hash::{FxHashMap, FxHashSet};
+use aotc_ir::high::{Body, Func, FuncId, FuncKind, Key, Node, Op, Origin, Type, UnaryOp};
+use rustc_hash::FxHashMap;
 use std::cell::OnceCell;
 
 /// The routines that look up a key of the program's, and that key's position.
@@ -37,10 +37,10 @@ pub struct Keys<'a> {
     cx: &'a Cx,
     /// What is stored under without the program or the built-ins naming it.
     foreign: Vec<Key>,
-    seen: FxHashSet<FuncId>,
-    reflects: bool,
+    /// The first function that does.
+    reflects: Option<FuncId>,
     /// The computed keys that their own functions cannot show to be harmless, and how many are settled.
-    doubtful: Vec<Place>,
+    doubtful: Vec<(FuncId, Value, Origin)>,
     settled: usize,
     trust: Trust,
     proofs: OnceCell<Proofs>,
@@ -53,8 +53,7 @@ impl<'a> Keys<'a> {
         Keys {
             cx,
             foreign,
-            seen: FxHashSet::default(),
-            reflects: false,
+            reflects: None,
             doubtful: Vec::new(),
             settled: 0,
             trust: if cx.options.optimise { Trust::Fields } else { Trust::Nothing },
@@ -63,35 +62,28 @@ impl<'a> Keys<'a> {
         }
     }
 
-    /// Takes in a live function, and whatever may have been inlined into it.
-    pub fn add(&mut self, root: FuncId) {
-        let mut pending = vec![root];
-        while let Some(id) = pending.pop() {
-            if !self.seen.insert(id) {
-                continue;
-            }
-            let func = self.cx.simplified(id);
-            self.reflects |= func.reflects;
-            for (_, node) in instructions(&func.body) {
-                pending.extend(function_in(self.cx, node.op));
-                let key = self.looked_up(node).filter(|_| !func.is_builtin);
-                self.doubtful
-                    .extend(key.and_then(|key| computed(self.cx, &func.body, key)).map(|key| Place::Value(id, key)));
-                self.watch_stores(id, func, node);
-            }
+    /// Takes in a function that is live, or may have been inlined into one.
+    pub fn add(&mut self, id: FuncId) {
+        let func = self.cx.simplified(id);
+        self.reflects = self.reflects.or(func.reflects.then_some(id));
+        for (_, node) in instructions(&func.body) {
+            let key = self.looked_up(node).filter(|_| !func.is_builtin);
+            self.doubtful
+                .extend(key.and_then(|key| computed(self.cx, &func.body, key)).map(|key| (id, key, node.origin)));
+            self.watch_stores(id, func, node);
         }
     }
 
-    pub fn reads_any_key(&mut self) -> bool {
-        if self.reflects || self.settled == self.doubtful.len() {
-            return self.reflects;
+    /// A function that may read any key, and where it does unless it is a built-in.
+    pub fn any_key_reader(&mut self) -> Option<(FuncId, Option<Origin>)> {
+        if self.reflects.is_some() || self.settled == self.doubtful.len() {
+            return self.reflects.map(|id| (id, None));
         }
-        if self.trust == Trust::Nothing {
-            return true;
-        }
-        let proofs = self.proofs.get_or_init(|| across::prove(self.cx, self.trust, &self.foreign));
-        let unsettled = &self.doubtful[std::mem::replace(&mut self.settled, self.doubtful.len())..];
-        unsettled.iter().any(|&key| may_be_name(proofs.get(key)))
+        let prove = || across::prove(self.cx, self.trust, &self.foreign);
+        let proofs = (self.trust != Trust::Nothing).then(|| self.proofs.get_or_init(prove));
+        let mut unsettled = self.doubtful[std::mem::replace(&mut self.settled, self.doubtful.len())..].iter();
+        let found = unsettled.find(|&&(id, key, _)| proofs.is_none_or(|it| may_be_name(it.get(Place::Value(id, key)))));
+        found.map(|&(id, _, origin)| (id, Some(origin)))
     }
 
     fn is_routine(&self, id: FuncId, name: &str) -> bool {
@@ -124,7 +116,7 @@ impl<'a> Keys<'a> {
         for key in self.stored_keys(node) {
             let Some(key) = computed(self.cx, &func.body, key) else { continue };
             if !func.is_builtin {
-                self.doubtful.push(Place::Value(id, key));
+                self.doubtful.push((id, key, node.origin));
             } else if !is_parameter(func, key) && !SAME_KEY_STORES.iter().any(|name| self.is_routine(id, name)) {
                 self.limit_trust(Trust::Nothing);
             }

@@ -1,11 +1,18 @@
 //! Lowers what the program can reach, writes the start-up heap, and hands both to the linker.
 
+mod dropped;
+mod exposure;
 mod image;
+mod inventory;
 mod keys;
 pub mod lines;
+mod names;
+mod pieces;
 mod plans;
 mod reach;
 mod sites;
+
+pub use inventory::{Inventory, Owner};
 
 use crate::context::Cx;
 use crate::lower::{self, Body, FuncIds, Lowered, Ref, Stub, Symbols};
@@ -19,6 +26,7 @@ use aotc_layout::{cache, vm};
 use cranelift_entity::EntityRef;
 use image::Image;
 use indexmap::IndexMap;
+use pieces::Pieces;
 use rustc_hash::FxHashSet;
 use sites::Sites;
 
@@ -27,7 +35,7 @@ const STACK_SLACK: u32 = 8 * MAX_ARGUMENTS + (256 << 10);
 /// The names that keys other than strings and symbols stand for, apart from numerals.
 const PRIMITIVE_NAMES: [&str; 6] = ["undefined", "null", "true", "false", "NaN", "Infinity"];
 
-pub fn link(cx: &mut Cx, fast: &FastBodies) -> Result<low::Module, Error> {
+pub fn link(cx: &mut Cx, fast: &FastBodies, inventory: Option<&mut Inventory>) -> Result<low::Module, Error> {
     let mut linker = Linker::new();
     let ids = FuncIds::declare(&mut linker, cx.program.funcs.len());
     let imports: Vec<String> = linker.link_names().map(str::to_owned).collect();
@@ -42,7 +50,11 @@ pub fn link(cx: &mut Cx, fast: &FastBodies) -> Result<low::Module, Error> {
         lower::check_stack_on_entry(&symbols, &mut lowered[&body]);
     }
 
-    let mut image = Image::new(cx, &live, ids);
+    let mut pieces = Pieces::new(cx, &live, &mut linker);
+    let mut image = Image::new(cx, &live, ids, std::mem::take(&mut pieces.sources));
+    if !live.listed.is_empty() {
+        dropped::write(cx, &live, &mut image);
+    }
     let has_traces = sites::needs_traces(cx);
     let mut sites = Sites::new(cx, has_traces);
     let mut memory = Memory::new(cx, &mut linker, &mut image);
@@ -53,6 +65,8 @@ pub fn link(cx: &mut Cx, fast: &FastBodies) -> Result<low::Module, Error> {
             ("stress_collector", _) => (cx.options.stress == Some(Stress::Collector)).into(),
             ("print_stats", _) => cx.options.stats.into(),
             ("has_traces", _) => has_traces.into(),
+            ("lists_dropped", _) => (!live.listed.is_empty()).into(),
+            ("drops_source", _) => cx.options.trim.into(),
             ("has_bigint", _) => live.has_bigint.into(),
             ("throws_primitives", _) => live.throws_primitives.into(),
             _ if name.starts_with("optional:") => 0,
@@ -60,10 +74,12 @@ pub fn link(cx: &mut Cx, fast: &FastBodies) -> Result<low::Module, Error> {
         };
         linker.set_constant(name, value);
     }
-    let resolved: Vec<Vec<Op>> = lowered
-        .values()
-        .map(|func| func.refs.iter().map(|r| memory.resolve(r, &mut image, &mut sites, &lowered)).collect())
-        .collect();
+    let mut resolve = |reference: &Ref| match (reference, memory.resolve(reference, &mut image, &mut sites, &lowered)) {
+        (Ref::Exit(_), Op::Const(plan)) => Op::Symbol(pieces.add_plan(&mut linker, image.split_off(plan as u32))),
+        (_, resolved) => resolved,
+    };
+    let resolved: Vec<Vec<Op>> = lowered.values().map(|func| func.refs.iter().map(&mut resolve).collect()).collect();
+    let bodies = lowered.keys().map(|&body| (ids.get(body), body)).collect();
     for ((body, Lowered { mut func, .. }), resolved) in lowered.into_iter().zip(resolved) {
         for node in func.body.nodes.values_mut() {
             if let Op::Symbol(Symbol::Data(index, _)) = node.op {
@@ -72,16 +88,28 @@ pub fn link(cx: &mut Cx, fast: &FastBodies) -> Result<low::Module, Error> {
         }
         linker.define_func(ids.get(body), func);
     }
+    let (image_shares, mut shares) = (image.shares(), std::mem::take(&mut pieces.shares));
     let (first, end) = memory.define(&mut linker, image.finish());
+    shares.extend(image_shares.map(|(name, bytes)| (first, Owner::Shared(name), bytes as usize)));
+    pieces.define(cx, &mut linker);
     let options = LinkOptions {
         entry: ids.get(Body::Stub(Stub::Start)),
         first,
         end,
         machine_stack_bytes: cx.options.machine_stack_bytes,
         optimise: cx.options.optimise,
+        prefers_size: cx.options.prefers_size,
         verify: cx.options.verify,
     };
-    linker.link(options).map_err(|message| Error { pass: "link", function: String::new(), message })
+    let (mut module, contents) =
+        linker.link(options).map_err(|message| Error { pass: "link", function: String::new(), message })?;
+    if let Some(inventory) = inventory {
+        *inventory = inventory::Surveyor::new(cx, fast, &live, bodies).survey(&contents, &shares);
+    }
+    if cx.options.trim {
+        module.funcs.values_mut().for_each(|func| func.name.clear());
+    }
+    Ok(module)
 }
 
 fn imported_constant(cx: &mut Cx, name: &str) -> Option<Constant> {

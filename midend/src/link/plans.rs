@@ -15,7 +15,7 @@ fn step(image: &mut Image, step: Step, operands: impl IntoIterator<Item = usize>
     }
 }
 
-/// Gives the plan's address.
+/// Gives the plan's address. It ends the image, and may be moved from there.
 pub fn write(
     image: &mut Image,
     sites: &mut Sites,

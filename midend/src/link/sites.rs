@@ -31,7 +31,7 @@ pub fn needs_traces(cx: &Cx) -> bool {
     })
 }
 
-fn append_number(image: &mut Image, mut number: u32) {
+pub fn append_number(image: &mut Image, mut number: u32) {
     while number >= 0x80 {
         image.append(&[number as u8 | 0x80]);
         number >>= 7;
@@ -39,7 +39,7 @@ fn append_number(image: &mut Image, mut number: u32) {
     image.append(&[number as u8]);
 }
 
-fn append_bytes(image: &mut Image, bytes: &[u8]) {
+pub fn append_bytes(image: &mut Image, bytes: &[u8]) {
     append_number(image, bytes.len() as u32);
     image.append(bytes);
 }

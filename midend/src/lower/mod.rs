@@ -160,6 +160,7 @@ impl<'a> Lowering<'a> {
                 self.enter(block);
             }
             self.is_hot = self.cx.options.optimise
+                && (self.job.is_fast || !self.cx.options.prefers_size)
                 && !self.high[block].cold
                 && ((self.job.is_fast && !self.job.func.runs_once) || self.cfg.loop_depth(block) > 0);
             self.offer_reentry(block);

@@ -5,11 +5,11 @@
 //! that shows in the output comes from ids, never from timing.
 
 use super::kernel::Kernel;
-use super::place::{Placement, Table};
-use super::{inline, lift, simplify};
+use super::place::{Packed, Placement, Table};
+use super::{inline, lift, pack, simplify};
 use aotc_ir::low::{Data, DataId, Func, FuncId, ImportId, Module, Op, Signature, Symbol};
 use cranelift_entity::{EntitySet, PrimaryMap};
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -27,8 +27,25 @@ pub struct LinkOptions {
     pub end: DataId,
     pub machine_stack_bytes: u32,
     pub optimise: bool,
+    pub prefers_size: bool,
     /// Whether to check each function before and after the passes.
     pub verify: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Part {
+    Func(FuncId),
+    Data(DataId),
+}
+
+/// What went into a module, by the ids that the linker was given.
+pub struct Contents {
+    /// In the module's order.
+    pub funcs: Vec<FuncId>,
+    /// With their bytes in the initial memory. A packed piece may be listed in several parts.
+    pub data: Vec<(DataId, usize)>,
+    /// What first referred to each.
+    pub referrers: FxHashMap<Part, Part>,
 }
 
 pub struct Linker {
@@ -37,6 +54,7 @@ pub struct Linker {
     /// The kernel's come first in both, and are `None` until they are reached.
     funcs: PrimaryMap<FuncId, Option<Func>>,
     data: PrimaryMap<DataId, Option<Data>>,
+    packed: Packed,
 }
 
 /// What the program refers to, in the order in which it was found.
@@ -46,16 +64,21 @@ struct Reached {
     /// The functions whose address is taken.
     table: Table,
     data: IndexSet<DataId, rustc_hash::FxBuildHasher>,
+    referrers: FxHashMap<Part, Part>,
 }
 
 impl Reached {
-    fn add(&mut self, reference: Op) {
-        match reference {
-            Op::Call(func) => _ = self.funcs.insert(func),
-            Op::Symbol(Symbol::Func(func)) => _ = (self.funcs.insert(func), self.table.insert(func)),
-            Op::Symbol(Symbol::Data(data, _)) => _ = self.data.insert(data),
-            _ => {}
-        }
+    fn add(&mut self, referrer: Part, reference: Op) {
+        let (part, is_new) = match reference {
+            Op::Call(func) => (Part::Func(func), self.funcs.insert(func)),
+            Op::Symbol(Symbol::Func(func)) => {
+                self.table.insert(func);
+                (Part::Func(func), self.funcs.insert(func))
+            }
+            Op::Symbol(Symbol::Data(data, _)) => (Part::Data(data), self.data.insert(data)),
+            _ => return,
+        };
+        self.referrers.extend(is_new.then_some((part, referrer)));
     }
 }
 
@@ -70,7 +93,7 @@ impl Linker {
         let kernel = Kernel::parse(aotc_runtime::KERNEL).expect("a test reads the embedded kernel");
         let funcs = (0..kernel.func_count()).map(|_| None).collect();
         let data = (0..kernel.data_count()).map(|_| None).collect();
-        Linker { kernel, constants: FxHashMap::default(), funcs, data }
+        Linker { kernel, constants: FxHashMap::default(), funcs, data, packed: Packed::default() }
     }
 
     /// Looks up an export of the kernel.
@@ -104,7 +127,12 @@ impl Linker {
         self.data[id] = Some(data);
     }
 
-    pub fn link(mut self, options: LinkOptions) -> Result<Module, String> {
+    /// Keeps the piece compressed, in units of at most this size. Code must call `unpack` before it reads one.
+    pub fn pack(&mut self, id: DataId, unit_bytes: usize) {
+        self.packed.insert(id, unit_bytes);
+    }
+
+    pub fn link(mut self, options: LinkOptions) -> Result<(Module, Contents), String> {
         self.data[options.end].get_or_insert_default();
         let mut prepared = EntitySet::new();
         let mut reached = self.reach(&options, &mut prepared)?;
@@ -112,8 +140,11 @@ impl Linker {
             self.inline(&reached.funcs, &options)?;
             reached = self.reach(&options, &mut prepared)?;
         }
+        if options.optimise && self.pack_tables(&reached, &options)? {
+            reached = self.reach(&options, &mut prepared)?;
+        }
         let data = reached.data.iter().filter_map(|&id| Some((id, self.data[id].as_ref()?))).collect();
-        let placement = Placement::new(data, reached.table, options.first, options.end)?;
+        let mut placement = Placement::new(data, &self.packed, reached.table, [options.first, options.end])?;
         self.update(reached.funcs.iter().copied(), &options, |func| {
             let mut resolved_any = false;
             for_each_op(func, |op| {
@@ -123,7 +154,25 @@ impl Linker {
             });
             resolved_any
         })?;
-        self.finish(placement, &options)
+        let data = std::mem::take(&mut placement.sizes);
+        let (module, funcs) = self.finish(placement, &options)?;
+        Ok((module, Contents { funcs, data, referrers: reached.referrers }))
+    }
+
+    /// Returns whether it packed any.
+    fn pack_tables(&mut self, reached: &Reached, options: &LinkOptions) -> Result<bool, String> {
+        let own = reached.data.iter().filter(|id| (id.as_u32() as usize) < self.kernel.data_count());
+        let own: IndexMap<DataId, &Data> = own.filter_map(|&id| Some((id, self.data[id].as_ref()?))).collect();
+        let tables = pack::tables(&own);
+        let spans = pack::spans(&own, &tables);
+        if tables.is_empty() {
+            return Ok(false);
+        }
+        self.packed.extend(tables.into_iter().map(|id| (id, usize::MAX)));
+        let unpack = self.kernel_function("unpack").ok_or("the kernel has no export `unpack`")?.0;
+        let unpacker = self.funcs.push(Some(pack::unpacker(unpack)));
+        let guard = |func: &mut Func| pack::unpack_before_symbols(&mut func.body, &spans, unpacker);
+        self.update(reached.funcs.iter().copied(), options, guard).map(|()| true)
     }
 
     /// Walks from the roots, one wave of functions at a time, preparing those not seen before.
@@ -136,7 +185,7 @@ impl Linker {
             while let Some(&id) = reached.data.get_index(data_done) {
                 data_done += 1;
                 for &(_, symbol) in &self.load_data(id)?.relocations {
-                    reached.add(Op::Symbol(symbol));
+                    reached.add(Part::Data(id), Op::Symbol(symbol));
                 }
             }
             let wave: Vec<FuncId> = reached.funcs[funcs_done..].iter().copied().collect();
@@ -147,7 +196,9 @@ impl Linker {
             let fresh: Vec<FuncId> = wave.iter().copied().filter(|&id| prepared.insert(id)).collect();
             self.prepare(&fresh, options)?;
             let found: Vec<Vec<Op>> = wave.par_iter().map(|&id| references(self.func(id))).collect();
-            found.into_iter().flatten().for_each(|reference| reached.add(reference));
+            for (id, found) in wave.into_iter().zip(found) {
+                found.into_iter().for_each(|reference| reached.add(Part::Func(id), reference));
+            }
         }
     }
 
@@ -180,7 +231,14 @@ impl Linker {
     }
 
     fn inline(&mut self, ids: &Table, options: &LinkOptions) -> Result<(), String> {
-        let is_marked = |id: FuncId, name: &str| name.starts_with(INLINE_PREFIX) && self.kernel.body(id).is_some();
+        let mut uses = FxHashMap::<Op, u32>::default();
+        for &id in ids.iter().filter(|_| options.prefers_size) {
+            references(self.func(id)).into_iter().for_each(|op| *uses.entry(op).or_default() += 1);
+        }
+        let is_marked = |id: FuncId, name: &str| {
+            let is_shared = uses.get(&Op::Call(id)).is_some_and(|&count| count > 1);
+            name.starts_with(INLINE_PREFIX) && self.kernel.body(id).is_some() && !is_shared
+        };
         let callees: FxHashMap<FuncId, Func> = (ids.iter().map(|&id| (id, self.func(id))))
             .filter(|&(id, func)| is_marked(id, &func.name) || inline::is_tiny_leaf(func))
             .map(|(id, func)| (id, func.clone()))
@@ -216,8 +274,9 @@ impl Linker {
         failure.map_or(Ok(()), Err)
     }
 
-    /// Numbers the functions and imports that are still called, now that addresses have been folded.
-    fn finish(mut self, placement: Placement, options: &LinkOptions) -> Result<Module, String> {
+    /// Numbers the functions and imports that are still called, now that addresses have been folded. Also gives
+    /// the ids that the functions had.
+    fn finish(mut self, placement: Placement, options: &LinkOptions) -> Result<(Module, Vec<FuncId>), String> {
         let mut order: Table = [options.entry].into_iter().chain(placement.table.iter().copied()).collect();
         let mut imports = IndexSet::<ImportId>::new();
         let mut funcs = PrimaryMap::new();
@@ -251,7 +310,7 @@ impl Linker {
         if options.verify {
             aotc_ir::verify::low_calls(&module)?;
         }
-        Ok(module)
+        Ok((module, order.into_iter().collect()))
     }
 }
 

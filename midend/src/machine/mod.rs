@@ -3,12 +3,14 @@
 //! Nothing here knows about JavaScript. The one entry point is [`Linker`].
 
 mod bits;
+mod compress;
 mod evaluate;
 mod fold;
 mod inline;
 mod kernel;
 mod lift;
 mod link;
+mod pack;
 mod peephole;
 mod place;
 mod simplify;
@@ -16,4 +18,5 @@ mod simplify;
 mod tests;
 mod thread;
 
-pub use link::{LinkOptions, Linker};
+pub use link::{Contents, LinkOptions, Linker, Part};
+pub use pack::MIN_PACKED_BYTES;

@@ -183,8 +183,9 @@ fn linking_keeps_and_places_only_what_is_reached() {
     b.op(Op::Call(leaf), &[address], Type::Void);
     linker.define_func(entry, b.finish(None));
 
-    let options = LinkOptions { entry, first, end, machine_stack_bytes: 0, optimise: true, verify: true };
-    let module = linker.link(options).unwrap();
+    let options =
+        LinkOptions { entry, first, end, machine_stack_bytes: 0, optimise: true, prefers_size: false, verify: true };
+    let (module, _) = linker.link(options).unwrap();
     assert_eq!((module.funcs.len(), module.table.len(), module.memory_end), (2, 1, 2 * START));
     assert_eq!(
         module.data,

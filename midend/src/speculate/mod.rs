@@ -6,6 +6,7 @@
 
 mod access;
 mod bigints;
+mod budget;
 mod inline;
 mod numbers;
 mod reentry;
@@ -64,13 +65,19 @@ impl Sources<'_> {
     /// The fast body, unless the function is too large, and what that leaves to be called.
     fn optimise(&self, id: FuncId) -> (Option<Func>, Vec<FuncId>) {
         let body = &self.cx.generic(id).body;
-        if is_too_large(body) {
+        let stays_generic = || {
             let callees = |call| self.prediction.program_callees(self.cx, &self.prediction.funcs[&id], call, &[]);
-            return (None, body.nodes.keys().flat_map(callees).collect());
+            (None, body.nodes.keys().flat_map(callees).collect())
+        };
+        if is_too_large(body) || (self.cx.options.prefers_size && !self.has_loop(id)) {
+            return stays_generic();
         }
         let (mut func, callees) = specialise::run(self, id);
         crate::explain::note(self.cx, id, "speculate", &func);
         pipeline::run(self.cx, id, &mut func, pipeline::FAST);
+        if self.cx.options.prefers_size && !budget::clearly_pays(self.cx, &func) {
+            return stays_generic();
+        }
         (Some(func), callees)
     }
 }

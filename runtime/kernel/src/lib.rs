@@ -25,6 +25,7 @@ mod host;
 mod json;
 mod number;
 mod object;
+mod packed;
 mod regexp;
 mod table;
 mod text;

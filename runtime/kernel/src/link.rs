@@ -51,6 +51,11 @@ pub fn has_bigint() -> bool {
 }
 
 #[inline(always)]
+pub fn lists_dropped() -> bool {
+    link_constant!("lists_dropped") != 0
+}
+
+#[inline(always)]
 pub fn has_traces() -> bool {
     link_constant!("has_traces") != 0
 }

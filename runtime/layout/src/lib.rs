@@ -10,6 +10,7 @@ pub mod cell;
 pub mod exit;
 pub mod frame;
 pub mod object;
+pub mod packed;
 pub mod string;
 pub mod value;
 pub mod vm;

@@ -115,6 +115,7 @@ pub mod function {
         pub flags: u8,
         /// The address of the UTF-8 source text, or zero for a built-in or if no code can ask for it.
         pub source: u32,
+        /// With no address, more than zero means that the text was dropped.
         pub source_bytes: u32,
     }
 

@@ -39,6 +39,10 @@ pub const SIDE_EXITS: u32 = START + 88;
 /// A `VALUES` cell of length zero.
 pub const EMPTY_VALUES: u32 = START + 96;
 const FUSES: u32 = START + 104;
+/// The directory of [packed data](crate::packed), if there is any.
+pub const PACKED: u32 = START + 120;
+/// The list of built-in properties that were left out, if the kernel must check for them.
+pub const DROPPED: u32 = START + 124;
 pub const END: u32 = START + 128;
 
 pub const NURSERY_BYTES: u32 = 4 << 20;

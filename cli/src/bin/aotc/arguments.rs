@@ -32,6 +32,9 @@ pub struct Build {
     /// End standard error with a line of JSON that lists the functions that each optional pass changed
     #[arg(long, hide = true)]
     pub rewrites: bool,
+    /// Also print where the bytes went, and what keeps each built-in
+    #[arg(long, conflicts_with = "emit")]
+    pub size_report: bool,
     #[command(flatten)]
     pub configuration: Configuration,
 }
@@ -65,9 +68,12 @@ pub struct Configuration {
     /// What to compile for [default: wasm]
     #[arg(long, value_parser = one_of(TARGETS))]
     pub target: Option<Target>,
-    /// How hard to optimise
+    /// How hard to optimise; s is for size
     #[arg(short = 'O', value_name = "LEVEL", default_value = "2", value_parser = one_of(LEVELS))]
     level: Level,
+    /// Drop source text, symbols, and built-ins that no code names; asking for one stops the program
+    #[arg(long)]
+    trim: bool,
     #[command(flatten)]
     compiler: Compiler,
 }
@@ -97,7 +103,7 @@ pub struct Compiler {
 type Choices<T> = &'static [(&'static str, T)];
 
 const TARGETS: Choices<Target> = &[("wasm", Target::Wasm), ("x86_64", Target::X86_64)];
-const LEVELS: Choices<Level> = &[("0", Level::O0), ("2", Level::O2)];
+const LEVELS: Choices<Level> = &[("0", Level::O0), ("s", Level::Os), ("2", Level::O2)];
 const EMITS: Choices<Emit> =
     &[("high-ir", Emit::HighIr), ("low-ir", Emit::LowIr), ("wat", Emit::Wat), ("asm", Emit::Asm)];
 const SOURCE_TYPES: Choices<SourceType> =
@@ -115,7 +121,7 @@ fn definition(text: &str) -> Result<(String, String), &'static str> {
 
 impl Configuration {
     pub fn options(&self) -> Options {
-        let options = self.compiler.options(self.target.unwrap_or_default(), self.level);
+        let options = Options { trim: self.trim, ..self.compiler.options(self.target.unwrap_or_default(), self.level) };
         Options { on_warning: Some(|warning| crate::report(format_args!("{}\n", Warning(warning)))), ..options }
     }
 }

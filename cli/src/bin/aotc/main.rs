@@ -42,11 +42,15 @@ fn print(text: &str) -> Result<(), Error> {
     }
 }
 
-fn build(Build { entry, output, emit, rewrites, configuration }: Build) -> Result<(), Error> {
+fn build(Build { entry, output, emit, rewrites, size_report, configuration }: Build) -> Result<(), Error> {
     let mut options = configuration.options();
     let _rewrites = rewrites.then(|| explain::Rewrites::of(&mut options));
     let Some(form) = emit else {
-        return aotc::build_file(&entry, &output.unwrap_or_else(|| default_output(&entry, options.target)), &options);
+        let output = output.unwrap_or_else(|| default_output(&entry, options.target));
+        if size_report {
+            return print(&aotc::build_file_with_report(&entry, &output, &options)?.to_string());
+        }
+        return aotc::build_file(&entry, &output, &options);
     };
     if let Some((needed, given)) = form.target().zip(configuration.target).filter(|(needed, given)| needed != given) {
         return Err(Error::Request(format!("that `--emit` form is for `--target {needed}`, not `{given}`")));

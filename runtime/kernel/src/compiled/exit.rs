@@ -39,6 +39,7 @@ fn build(step: Step, parts: &[Value]) -> Value {
 /// Writes the generic frames over the fast one at `fp`. Gives the record of the innermost.
 #[unsafe(no_mangle)]
 pub extern "C" fn side_exit_rebuild(fp: u32, plan: u32) -> u32 {
+    crate::packed::unpack_record(plan, 1);
     heap::write(vm::SIDE_EXITS, heap::read::<u64>(vm::SIDE_EXITS) + 1);
     let balance = heap::read_u32(plan + exit::BALANCE);
     heap::write(balance, heap::read::<i64>(balance) + exit::WEIGHT);

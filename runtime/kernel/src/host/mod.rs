@@ -8,7 +8,7 @@ mod wasi;
 use alloc::vec::Vec;
 
 use aotc_layout::vm;
-pub use output::write;
+pub use output::{host_write, write};
 
 use crate::{heap, link};
 
@@ -16,7 +16,7 @@ use crate::{heap, link};
 pub const PAGE_BYTES: u32 = 1 << 16;
 pub const STANDARD_ERROR: u32 = 2;
 /// The status of a program that the runtime itself had to end.
-const FAILURE: i32 = 70;
+pub const FAILURE: i32 = 70;
 
 enum Error {
     /// The call was interrupted or would block, and is worth repeating.

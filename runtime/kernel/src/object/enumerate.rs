@@ -116,6 +116,7 @@ fn heapsort(items: &mut [u32]) {
 #[unsafe(no_mangle)]
 pub extern "C" fn object_own_keys(object: Value) -> Value {
     let (object, keys) = (Object::of(object), Object::array_with_capacity(0));
+    object.check_dropped(None);
     let mut collect = |key: Key, _| {
         keys.push(key.to_value());
         true

@@ -109,9 +109,12 @@ pub extern "C" fn function_initialize_bound(closure: Value, name: Value, length:
 #[unsafe(no_mangle)]
 pub extern "C" fn function_source(function: Value) -> Value {
     let info = Object::of(function).info();
-    if info.source == 0 {
+    if info.source_bytes == 0 {
         return Value::HOLE;
+    } else if link_constant!("drops_source") != 0 {
+        super::dropped::stop_for_source(Str(info.name));
     }
+    crate::packed::unpack_record(info.source, info.source_bytes);
     Value::string(Str::from_utf8(heap::slice(info.source, info.source_bytes)))
 }
 

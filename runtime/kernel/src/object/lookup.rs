@@ -141,7 +141,7 @@ pub extern "C" fn object_peek(object: Value, name: Value) -> Value {
 /// [`object_peek`] for `constructor`. As the key is not in the caller, it keeps no built-in constructor alive.
 #[unsafe(no_mangle)]
 pub extern "C" fn object_peek_constructor(object: Value) -> Value {
-    object_peek(object, Value::string(atom!("constructor")))
+    super::dropped::peeking(|| object_peek(object, Value::string(atom!("constructor"))))
 }
 
 /// The attributes of an own property that is found with no conversion and no stack frame.

@@ -8,6 +8,7 @@ mod arguments;
 mod cache;
 mod define;
 mod dictionary;
+mod dropped;
 mod elements;
 mod enumerate;
 mod function;

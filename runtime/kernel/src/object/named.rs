@@ -82,6 +82,7 @@ impl Object {
     }
 
     pub(super) fn own_named(self, name: Name) -> Option<Property> {
+        self.check_dropped(Some(name));
         if name == Name::length() {
             if self.is_array() {
                 let attributes = if self.is_restricted(layout::FIXED_LENGTH) { 0 } else { attributes::WRITABLE };
