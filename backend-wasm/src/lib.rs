@@ -1,4 +1,4 @@
-//! Writes a linked program as one WASI preview 1 command, in plain WebAssembly 2.0.
+//! Writes a linked program as one module, in plain WebAssembly 2.0.
 //!
 //! Each function takes four steps: `stack` turns blocks into stack code, `locals` gives a local to
 //! each value that needs one, `flow` and `reducible` leave SSA for a graph whose loops have one entry,
@@ -31,7 +31,7 @@ impl std::fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
-/// Returns a validated module that exports `_start` and `memory`.
+/// Returns a validated module, which also exports `memory`.
 pub fn compile(module: &low::Module) -> Result<Vec<u8>, Error> {
     let indices = indices::Indices::new(module)?;
     let functions: Vec<_> = indices.order.par_iter().map(|&id| compile_func(&module.funcs[id], &indices)).collect();

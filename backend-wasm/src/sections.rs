@@ -22,7 +22,10 @@ pub fn write(program: &low::Module, indices: &Indices, functions: &[Encoded]) ->
     write_signatures(&mut module, program, indices);
     write_storage(&mut module, program, indices);
     let mut exports = ExportSection::new();
-    exports.export("memory", ExportKind::Memory, 0).export("_start", ExportKind::Func, indices.func(program.entry));
+    exports.export("memory", ExportKind::Memory, 0);
+    for (name, func) in &program.exports {
+        exports.export(name, ExportKind::Func, indices.func(*func));
+    }
     module.section(&exports);
     if !program.table.is_empty() {
         let targets = Elements::Functions(program.table.iter().map(|&func| indices.func(func)).collect());

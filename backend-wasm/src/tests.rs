@@ -16,6 +16,7 @@ fn module(body: Body) -> Module {
         data: Vec::new(),
         memory_end: 1 << 17,
         entry: FuncId::from_u32(0),
+        exports: Vec::new(),
         machine_stack_bytes: 1 << 16,
     }
 }

@@ -84,6 +84,7 @@ pub struct Program {
     /// The built-ins' named objects, functions and symbols, such as `globalObject`.
     pub builtins: IndexMap<String, CellId>,
     pub files: Vec<SourceFile>,
+    pub boundary: crate::low::Boundary,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,8 +4,10 @@
 //! both targets. The graph may be irreducible.
 
 mod algebra;
+mod boundary;
 mod ops;
 
+pub use boundary::{Boundary, EntryPoint};
 pub use ops::{BinaryOp, LoadKind, Op, StoreKind, Type, UnaryOp};
 
 use cranelift_entity::{PrimaryMap, entity_impl};
@@ -91,6 +93,8 @@ pub struct Module {
     pub memory_end: u32,
     /// Takes and returns nothing. If it returns, the process exits with status zero.
     pub entry: FuncId,
+    /// What a Wasm module exports, besides its memory.
+    pub exports: Vec<(String, FuncId)>,
     /// How much machine stack the program may use.
     pub machine_stack_bytes: u32,
 }

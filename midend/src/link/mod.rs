@@ -38,6 +38,9 @@ const PRIMITIVE_NAMES: [&str; 6] = ["undefined", "null", "true", "false", "NaN",
 pub fn link(cx: &mut Cx, fast: &FastBodies, inventory: Option<&mut Inventory>) -> Result<low::Module, Error> {
     let mut linker = Linker::new();
     let ids = FuncIds::declare(&mut linker, cx.program.funcs.len());
+    let fault = |message| Error { pass: "link", function: String::new(), message };
+    linker.add_imports(&cx.program.boundary.imports);
+    linker.add_exports(&cx.program.boundary, ids.get(Body::Stub(Stub::Start))).map_err(fault)?;
     let imports: Vec<String> = linker.link_names().map(str::to_owned).collect();
     let imported: Vec<Option<Constant>> = imports.iter().map(|name| imported_constant(cx, name)).collect();
     let primitive_names = PRIMITIVE_NAMES.map(|name| Key::String(cx.program.strings.intern(name)));
@@ -62,6 +65,7 @@ pub fn link(cx: &mut Cx, fast: &FastBodies, inventory: Option<&mut Inventory>) -
         let value = match (name.as_str(), constant) {
             (_, Some(constant)) => image.address(constant).unwrap_or(0),
             ("is_wasi", _) => (cx.options.host == Host::Wasi).into(),
+            ("is_library", _) => cx.program.boundary.is_library().into(),
             ("stress_collector", _) => (cx.options.stress == Some(Stress::Collector)).into(),
             ("print_stats", _) => cx.options.stats.into(),
             ("has_traces", _) => has_traces.into(),
@@ -101,8 +105,7 @@ pub fn link(cx: &mut Cx, fast: &FastBodies, inventory: Option<&mut Inventory>) -
         prefers_size: cx.options.prefers_size,
         verify: cx.options.verify,
     };
-    let (mut module, contents) =
-        linker.link(options).map_err(|message| Error { pass: "link", function: String::new(), message })?;
+    let (mut module, contents) = linker.link(options).map_err(fault)?;
     if let Some(inventory) = inventory {
         *inventory = inventory::Surveyor::new(cx, fast, &live, bodies).survey(&contents, &shares);
     }

@@ -23,7 +23,7 @@ pub fn stub(cx: &Cx, symbols: &Symbols, stub: Stub) -> Lowered {
         Stub::Start => {
             let stack = out.late(Ref::ShadowStack, I32);
             let fp = out.with(B::I32Add, stack, SITE_BELOW_FRAME);
-            out.call(routine("main"), &[fp]);
+            out.call(routine(if cx.program.boundary.is_library() { "libraryMain" } else { "main" }), &[fp]);
             out.body[out.block].term = Terminator::ret(None);
             return out.finish("_start".to_owned(), low::Type::Void, Default::default(), 0);
         }

@@ -7,7 +7,8 @@
 use super::kernel::Kernel;
 use super::place::{Packed, Placement, Table};
 use super::{inline, lift, pack, simplify};
-use aotc_ir::low::{Data, DataId, Func, FuncId, ImportId, Module, Op, Signature, Symbol};
+use aotc_ir::low::{Body, Boundary, Data, DataId, Func, FuncId, Import, ImportId, Module, Op, Signature, Symbol, Type};
+use aotc_ir::{Block, Terminator};
 use cranelift_entity::{EntitySet, PrimaryMap};
 use indexmap::{IndexMap, IndexSet};
 use rayon::prelude::*;
@@ -15,6 +16,8 @@ use rustc_hash::FxHashMap;
 
 /// A kernel export with this prefix is inlined whatever its size.
 const INLINE_PREFIX: &str = "inline_";
+/// Kernel exports that do nothing in a library which has no other need to write, so that it imports nothing for them.
+const HOSTED: [&str; 2] = ["hosted_flush", "hosted_report"];
 /// The second round inlines what the first one exposed.
 const INLINE_ROUNDS: usize = 2;
 
@@ -55,6 +58,13 @@ pub struct Linker {
     funcs: PrimaryMap<FuncId, Option<Func>>,
     data: PrimaryMap<DataId, Option<Data>>,
     packed: Packed,
+    /// The kernel's come first.
+    imports: PrimaryMap<ImportId, Import>,
+    /// Functions that are found as the kernel's exports are.
+    supplied: FxHashMap<String, (FuncId, Signature)>,
+    pub(super) exports: Vec<(String, FuncId)>,
+    /// Whether the [`HOSTED`] functions may be left out.
+    pub(super) may_be_silent: bool,
 }
 
 /// What the program refers to, in the order in which it was found.
@@ -93,12 +103,28 @@ impl Linker {
         let kernel = Kernel::parse(aotc_runtime::KERNEL).expect("a test reads the embedded kernel");
         let funcs = (0..kernel.func_count()).map(|_| None).collect();
         let data = (0..kernel.data_count()).map(|_| None).collect();
-        Linker { kernel, constants: FxHashMap::default(), funcs, data, packed: Packed::default() }
+        let (imports, (constants, packed, supplied)) = (kernel.imports.clone(), Default::default());
+        Linker { kernel, constants, funcs, data, packed, imports, supplied, exports: Vec::new(), may_be_silent: false }
     }
 
     /// Looks up an export of the kernel.
     pub fn kernel_function(&self, name: &str) -> Option<(FuncId, &Signature)> {
-        self.kernel.exports.get(name).map(|&func| (func, self.kernel.signature(func)))
+        let exported = self.kernel.exports.get(name).map(|&func| (func, self.kernel.signature(func)));
+        exported.or_else(|| self.supplied.get(name).map(|(func, signature)| (*func, signature)))
+    }
+
+    pub(super) fn supply(&mut self, name: String, func: Func) {
+        let signature = func.signature();
+        let id = self.add_func(func);
+        self.supplied.insert(name, (id, signature));
+    }
+
+    pub(super) fn declare_import(&mut self, import: Import) -> ImportId {
+        self.imports.push(import)
+    }
+
+    pub(super) fn add_func(&mut self, func: Func) -> FuncId {
+        self.funcs.push(Some(func))
     }
 
     /// The names of all the kernel's imports from the module `link`.
@@ -135,6 +161,9 @@ impl Linker {
     pub fn link(mut self, options: LinkOptions) -> Result<(Module, Contents), String> {
         self.data[options.end].get_or_insert_default();
         let mut prepared = EntitySet::new();
+        if self.may_be_silent {
+            self.silence_unless_writing(&options, &mut prepared)?;
+        }
         let mut reached = self.reach(&options, &mut prepared)?;
         for _ in 0..if options.optimise { INLINE_ROUNDS } else { 0 } {
             self.inline(&reached.funcs, &options)?;
@@ -175,10 +204,35 @@ impl Linker {
         self.update(reached.funcs.iter().copied(), options, guard).map(|()| true)
     }
 
+    fn silence_unless_writing(
+        &mut self,
+        options: &LinkOptions,
+        prepared: &mut EntitySet<FuncId>,
+    ) -> Result<(), String> {
+        let hosted: Vec<FuncId> = HOSTED.iter().filter_map(|name| self.kernel.exports.get(name).copied()).collect();
+        for &id in &hosted {
+            let mut body = Body::default();
+            body[Block::ENTRY].term = Terminator::ret(None);
+            self.funcs[id] = Some(Func { name: self.kernel.name(id), result: Type::Void, body });
+        }
+        let reached = self.reach(options, prepared)?;
+        let bodies = reached.funcs.iter().map(|&id| &self.func(id).body);
+        let mut ops =
+            bodies.flat_map(|body| body.blocks.values().flat_map(|data| &data.insts).map(|&inst| body[inst].op));
+        if ops.any(|op| matches!(op, Op::CallImport(import) if self.imports[import].name == "fd_write")) {
+            for id in hosted {
+                self.funcs[id] = None;
+                prepared.remove(id);
+            }
+        }
+        Ok(())
+    }
+
     /// Walks from the roots, one wave of functions at a time, preparing those not seen before.
     fn reach(&mut self, options: &LinkOptions, prepared: &mut EntitySet<FuncId>) -> Result<Reached, String> {
         let mut reached = Reached::default();
         reached.funcs.insert(options.entry);
+        reached.funcs.extend(self.exports.iter().map(|export| export.1));
         reached.data.insert(options.first);
         let (mut funcs_done, mut data_done) = (0, 0);
         loop {
@@ -241,6 +295,7 @@ impl Linker {
         };
         let callees: FxHashMap<FuncId, Func> = (ids.iter().map(|&id| (id, self.func(id))))
             .filter(|&(id, func)| is_marked(id, &func.name) || inline::is_tiny_leaf(func))
+            .filter(|(_, func)| func.name != Boundary::FAILURE)
             .map(|(id, func)| (id, func.clone()))
             .collect();
         self.update(ids.iter().copied(), options, |func| inline::run(&mut func.body, &callees))
@@ -281,13 +336,15 @@ impl Linker {
         let mut imports = IndexSet::<ImportId>::new();
         let mut funcs = PrimaryMap::new();
         let table = placement.table.iter().map(|&id| FuncId::from_u32(order.insert_full(id).0 as u32)).collect();
+        let mut exports = std::mem::take(&mut self.exports);
+        exports.iter_mut().for_each(|(_, id)| *id = FuncId::from_u32(order.insert_full(*id).0 as u32));
         while let Some(&id) = order.get_index(funcs.len()) {
             let mut func = self.funcs[id].take().expect("a reached function is prepared");
             let mut missing = None;
             for_each_op(&mut func, |op| match op {
                 Op::Call(callee) => *callee = FuncId::from_u32(order.insert_full(*callee).0 as u32),
                 Op::CallImport(import) => {
-                    missing = missing.or(Some(&self.kernel.imports[*import]).filter(|import| import.module == "link"));
+                    missing = missing.or(Some(&self.imports[*import]).filter(|import| import.module == "link"));
                     *import = ImportId::from_u32(imports.insert_full(*import).0 as u32);
                 }
                 _ => {}
@@ -299,12 +356,13 @@ impl Linker {
         }
         let module = Module {
             funcs,
-            imports: imports.iter().map(|&id| self.kernel.imports[id].clone()).collect(),
+            imports: imports.iter().map(|&id| self.imports[id].clone()).collect(),
             table,
             data_start: aotc_layout::vm::START,
             data: placement.image,
             memory_end: placement.memory_end,
             entry: FuncId::from_u32(0),
+            exports,
             machine_stack_bytes: options.machine_stack_bytes,
         };
         if options.verify {

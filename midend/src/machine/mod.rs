@@ -3,6 +3,7 @@
 //! Nothing here knows about JavaScript. The one entry point is [`Linker`].
 
 mod bits;
+mod boundary;
 mod compress;
 mod evaluate;
 mod fold;

@@ -14,6 +14,7 @@ mod string;
 
 mod array;
 mod bigint;
+mod boundary;
 mod buffer;
 mod bytes;
 mod compiled;

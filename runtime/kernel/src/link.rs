@@ -31,6 +31,11 @@ pub fn is_wasi() -> bool {
 }
 
 #[inline(always)]
+pub fn is_library() -> bool {
+    link_constant!("is_library") != 0
+}
+
+#[inline(always)]
 pub fn stress_collector() -> bool {
     link_constant!("stress_collector") != 0
 }

@@ -237,6 +237,7 @@ impl Suite {
             data,
             memory_end: DATA_START + MEMORY_BYTES,
             entry: FuncId::from_u32(0),
+            exports: Vec::new(),
             machine_stack_bytes: 1 << 19,
         };
         Suite { module, entry: Builder::new(&[]).0, names: Vec::new() }
@@ -257,6 +258,7 @@ impl Suite {
     /// The module, and the name of each checksum at [`RESULTS`].
     pub fn finish(mut self) -> (Module, Vec<String>) {
         self.module.entry = self.module.funcs.push(self.entry.finish("entry"));
+        self.module.exports.push(("_start".into(), self.module.entry));
         (self.module, self.names)
     }
 }

@@ -82,6 +82,12 @@ fn build(negative: bool, length: usize, fill: impl FnOnce(&mut [u64])) -> Value 
     finish(cell, negative, digits)
 }
 
+/// Whether it has that sign, and a magnitude below 2^64.
+pub fn is_digit(value: Value, negative: bool) -> bool {
+    let big = Big::of(value);
+    big.len() <= 1 && big.negative == negative
+}
+
 fn finish(cell: u32, negative: bool, digits: &[u64]) -> Value {
     let length = digits.iter().rposition(|&digit| digit != 0).map_or(0, |top| top + 1);
     heap::write_u32(cell, u32::from(kind::BIGINT) | if negative && length != 0 { NEGATIVE } else { 0 });

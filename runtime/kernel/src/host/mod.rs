@@ -8,7 +8,7 @@ mod wasi;
 use alloc::vec::Vec;
 
 use aotc_layout::vm;
-pub use output::{host_write, write};
+pub use output::{flush, host_write, write};
 
 use crate::{heap, link};
 
@@ -130,6 +130,9 @@ pub fn decimal(mut number: u64, digits: &mut [u8; 20]) -> &[u8] {
 #[cold]
 #[inline(never)]
 pub fn fail(reason: &str) -> ! {
+    if link::is_library() {
+        crate::boundary::fail(reason);
+    }
     write(STANDARD_ERROR, b"fatal error: ");
     write(STANDARD_ERROR, reason.as_bytes());
     write(STANDARD_ERROR, b"\n");
