@@ -27,6 +27,10 @@ let lastJob: Job | undefined = undefined;
 let lastRejected: JsPromise | undefined = undefined;
 /** A variable, so that only programs that can reject link it. */
 let rejectionReporter: JsFunction | undefined = undefined;
+/** Takes the place of the reporter once `process` has listeners. */
+let rejectionListener: JsFunction | undefined = undefined;
+/** Set while callbacks of `process.nextTick` are waiting. */
+let tickRunner: JsFunction | undefined = undefined;
 
 function scheduleJob(job: Job, mode: i32, value: unknown): void {
   job.$resumeMode = mode;
@@ -50,17 +54,26 @@ function enqueueJob(callback: unknown): void {
   );
 }
 
-function runJobs(): void {
+function runMicrotasks(): void {
   for (let job = firstJob; job !== undefined; job = firstJob) {
     firstJob = job.$nextJob;
     if (firstJob === undefined) lastJob = undefined;
     job.$nextJob = undefined;
     $call(job.$runJob, job);
   }
-  if (rejectionReporter !== undefined) $call(rejectionReporter as JsFunction, undefined);
+}
+
+/** What follows each callback of the event loop: ticks and microtasks until none is left, and then rejections. */
+function runJobs(): void {
+  do {
+    if (tickRunner !== undefined) $call(tickRunner as JsFunction, undefined);
+    runMicrotasks();
+    if (tickRunner === undefined && rejectionReporter !== undefined) $call(rejectionReporter as JsFunction, undefined);
+  } while (tickRunner !== undefined || firstJob !== undefined);
 }
 
 const throwUnhandledRejection = $function("", function (): void {
+  if (rejectionListener !== undefined) return void $call(rejectionListener as JsFunction, undefined);
   let earliest: JsPromise | undefined = undefined;
   for (let promise = lastRejected; promise !== undefined; promise = promise.$earlierRejected) {
     if (!promise.$promiseHandled) earliest = promise;
@@ -80,7 +93,7 @@ function trackRejection(promise: JsPromise): void {
 
 $define(globalObject, {
   queueMicrotask(callback: unknown): void {
-    requireCallable(callback);
+    requireFunctionArg(callback, "callback");
     enqueueJob(callback);
   },
 });

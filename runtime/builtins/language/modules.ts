@@ -51,7 +51,7 @@ function addModuleImport(module: ModuleRecord, imported: ModuleRecord): void {
 /** An asynchronous failure is reported as a rejection that nobody handles. */
 function runEntryModule(module: ModuleRecord): void {
   evaluateModule(module);
-  if (module.$moduleStatus === MODULE_WAITING) modulePromise(module);
+  if (module.$moduleStatus === MODULE_WAITING) awaitEntry(modulePromise(module));
 }
 
 function requireModule(module: ModuleRecord, namespace: JsObject): JsObject {

@@ -23,6 +23,6 @@ pub use memory::{copy, read, read_u32, read_value, slice, slice_mut, write, writ
 pub use nursery::{
     allocate, allocate_in_line, allocate_pinned, count_eden, is_young, remember_cell, store_pointer, store_value,
 };
-pub use space::out_of_memory;
+pub use space::{extent, out_of_memory, used_bytes};
 pub use trace::{keep, keep_value, survivor};
 pub use words::Words;

@@ -54,6 +54,11 @@ pub fn extent() -> u32 {
 }
 
 #[inline(always)]
+pub fn used_bytes() -> u32 {
+    USED.get()
+}
+
+#[inline(always)]
 pub fn live_bytes() -> u32 {
     LIVE.get()
 }

@@ -1,8 +1,11 @@
 //! What the kernel asks of the system. Each call has a form for WASI and one for Linux, and the linker
 //! keeps one of them.
 
+mod descriptors;
+mod files;
 mod linux;
 mod output;
+mod process;
 mod wasi;
 
 use alloc::vec::Vec;
@@ -18,12 +21,9 @@ pub const STANDARD_ERROR: u32 = 2;
 /// The status of a program that the runtime itself had to end.
 pub const FAILURE: i32 = 70;
 
-enum Error {
-    /// The call was interrupted or would block, and is worth repeating.
-    Retry,
-    ClosedPipe,
-    Other,
-}
+/// An error, as the system numbers it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Errno(u32);
 
 /// Both systems number them alike.
 #[derive(Clone, Copy)]
@@ -45,22 +45,9 @@ pub fn grow_memory(start: u32, bytes: u32) -> bool {
     system!(grow_memory(start, bytes))
 }
 
-/// How many bytes were read, which is zero at the end, or `None` on an error.
-pub fn read(descriptor: u32, buffer: &mut [u8]) -> Option<usize> {
-    output::flush();
-    loop {
-        match system!(read(descriptor, buffer)) {
-            Err(Error::Retry) => {}
-            result => return result.ok(),
-        }
-    }
-}
-
-/// The next byte of standard input, or -1.
-#[unsafe(export_name = "host_read_byte")]
-pub extern "C" fn read_byte() -> i32 {
-    let mut byte = [0];
-    if read(0, &mut byte) == Some(1) { byte[0].into() } else { -1 }
+/// What the built-ins get: a count, or the negative of Linux's number for the error, on both systems.
+fn status(result: Result<usize, Errno>) -> i32 {
+    result.map_or_else(|error| -(system!(error_number(error)) as i32), |count| count as i32)
 }
 
 /// The value of an environment variable.

@@ -1,7 +1,7 @@
 //! Buffered output. The one buffer holds bytes for one descriptor at a time, so writes keep their order.
 //! Only standard output stays in it between calls, and then only if it is not a terminal.
 
-use super::{Error, linux, system, wasi};
+use super::{Errno, linux, system, wasi};
 use crate::global::Global;
 use crate::string::encode_utf8;
 use crate::value::Value;
@@ -14,18 +14,22 @@ static BUFFER: Global<[u8; BUFFER_BYTES as usize]> = Global::new([0; _]);
 static LENGTH: Global<u32> = Global::new(0);
 static DESCRIPTOR: Global<u32> = Global::new(0);
 static MAY_WAIT: Global<bool> = Global::new(false);
+/// The last error in writing to each of the two descriptors, by its lowest bit, or zero.
+static ERRORS: Global<[Errno; 2]> = Global::new([Errno(0); 2]);
 
+/// What cannot be written is dropped, as `console` ignores errors.
 #[inline(never)]
-pub fn flush() {
+#[unsafe(export_name = "host_flush")]
+pub extern "C" fn flush() {
     let mut written = 0;
     while written < LENGTH.get() {
         let rest = heap::slice(BUFFER.address() + written, LENGTH.get() - written);
         match system!(write(DESCRIPTOR.get(), rest)) {
             Ok(count) => written += count as u32,
-            Err(Error::Retry) => {}
-            // Quietly and without success, as the signal would end it.
-            Err(Error::ClosedPipe) => system!(exit(super::FAILURE)),
-            Err(Error::Other) => break,
+            Err(error) => {
+                ERRORS.with(|errors| errors[DESCRIPTOR.get() as usize & 1] = error);
+                break;
+            }
         }
     }
     LENGTH.set(0);
@@ -66,4 +70,28 @@ pub fn write(descriptor: u32, bytes: &[u8]) {
 pub extern "C" fn host_write(descriptor: u32, text: Value) {
     let units = text.as_string().units();
     write_with(descriptor, || encode_utf8(units, put));
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn host_write_bytes(descriptor: u32, address: u32, length: u32) {
+    write_with(descriptor, || {
+        if length > BUFFER_BYTES - LENGTH.get() {
+            flush();
+        }
+        if length < BUFFER_BYTES {
+            heap::copy(BUFFER.address() + LENGTH.get(), address, length);
+            LENGTH.set(LENGTH.get() + length);
+        } else if let Err(error) = super::descriptors::write_all(descriptor, heap::slice(address, length)) {
+            ERRORS.with(|errors| errors[descriptor as usize & 1] = error);
+        }
+    });
+}
+
+/// Takes the error that writing to standard output or standard error has met, or gives zero.
+#[unsafe(no_mangle)]
+pub extern "C" fn host_take_output_error(descriptor: u32) -> i32 {
+    match ERRORS.with(|errors| core::mem::replace(&mut errors[descriptor as usize & 1], Errno(0))) {
+        Errno(0) => 0,
+        error => super::status(Err(error)),
+    }
 }
