@@ -3,6 +3,7 @@
 use crate::indices::Indices;
 use crate::locals::Locals;
 use crate::stack::Step;
+use crate::vector;
 use aotc_ir::Value;
 use aotc_ir::low::{BinaryOp, Body, LoadKind, Op, StoreKind, Type, UnaryOp};
 use wasm_encoder::{BranchHint, Encode, Ieee32, Ieee64, Instruction, MemArg, MemArgTarget, ValType};
@@ -24,6 +25,7 @@ pub struct Encoder<'a> {
 impl<'a> Encoder<'a> {
     pub fn new(body: &'a Body, locals: &'a Locals, indices: &'a Indices) -> Encoder<'a> {
         let declared = locals.declared().iter().filter_map(|&ty| value_type(ty));
+        let declared = declared.chain(vector::needs_local(body).then_some(ValType::V128));
         let bytes = wasm_encoder::Function::new_with_locals_types(declared).into_raw_body();
         Encoder { body, locals, indices, out: Encoded { bytes, hints: Vec::new() }, ends_in_return: false }
     }
@@ -52,6 +54,12 @@ impl<'a> Encoder<'a> {
 
     pub fn steps(&mut self, steps: &[Step]) {
         for &step in steps {
+            if let Step::Run(inst) = step
+                && let Op::Vector(op) = self.body[inst].op
+            {
+                vector::instructions(op, self.locals.count()).into_iter().for_each(|each| self.control(each));
+                continue;
+            }
             let local = |value| self.locals.of(value).expect("a value that is stored has a local");
             self.control(match step {
                 Step::Run(inst) => self.instruction(inst),
@@ -112,6 +120,7 @@ impl<'a> Encoder<'a> {
             Op::MemoryFill => Instruction::MemoryFill(0),
             Op::MemorySize => Instruction::MemorySize(0),
             Op::MemoryGrow => Instruction::MemoryGrow(0),
+            Op::Vector(_) => unreachable!("it takes several instructions"),
             Op::Param | Op::Symbol(_) | Op::Syscall => unreachable!("`Indices::new` rejects {:?}", node.op),
         }
     }

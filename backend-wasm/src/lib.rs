@@ -14,6 +14,7 @@ mod stack;
 mod structure;
 #[cfg(test)]
 mod tests;
+mod vector;
 
 use aotc_ir::{Cfg, low};
 use rayon::prelude::*;

@@ -108,6 +108,11 @@ impl Locals {
     pub fn declared(&self) -> &[Type] {
         &self.types[self.param_count..]
     }
+
+    /// With the parameters.
+    pub fn count(&self) -> u32 {
+        self.types.len() as u32
+    }
 }
 
 fn lives(body: &Body, cfg: &Cfg, code: &Code) -> SecondaryMap<Value, Life> {

@@ -16,6 +16,7 @@ mod machine;
 mod order;
 mod routines;
 mod select;
+mod vector;
 mod x86;
 
 use aotc_ir::low::Module;

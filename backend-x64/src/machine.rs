@@ -6,7 +6,7 @@
 use crate::abi;
 use crate::routines::Routine;
 use crate::x86::{Address, Cc, Imm, Opcode, Rm};
-use aotc_ir::low::{FuncId, Type};
+use aotc_ir::low::{FuncId, Type, VectorOp};
 use regalloc2::{Block, InstRange, Operand, OperandConstraint, OperandKind, PReg, PRegSet, RegClass, VReg};
 use smallvec::SmallVec;
 
@@ -116,6 +116,12 @@ pub enum Inst {
     StoreConstant {
         address: Address<()>,
         bits: u64,
+    },
+    /// Operands: a pattern or those of `first`, those of `second`, then for a mask a temporary and the result.
+    Vector {
+        op: VectorOp,
+        first: Option<Address<()>>,
+        second: Address<()>,
     },
     /// Defines the parameters that arrive in registers.
     Parameters,

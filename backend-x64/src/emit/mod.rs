@@ -117,6 +117,16 @@ impl Emitter<'_> {
                 self.asm.load(SCRATCH, Rm::Constant(bits));
                 self.asm.store(resolve(address, operands), SCRATCH);
             }
+            Inst::Vector { op, first, second } => {
+                let mut registers = operands.iter().map(register);
+                let mut next = |()| registers.next().expect("each register is an operand");
+                let first = match first {
+                    Some(address) => address.map(&mut next).into(),
+                    None => next(()).into(),
+                };
+                let second = second.map(next);
+                crate::vector::emit(&mut self.asm, op, first, second, &registers.collect::<Vec<_>>());
+            }
             Inst::Parameters => {}
             Inst::LoadParameter(offset) => self.asm.load(reg(0), self.frame.parameter(offset)),
             Inst::StoreArgument(offset) => self.asm.store(Address::at(RSP, offset as i32), reg(0)),

@@ -15,6 +15,7 @@ mod integer;
 mod memory;
 mod operands;
 mod survivors;
+mod vector;
 
 use crate::machine::{BlockData, Function};
 use crate::order::{Order, Place};
@@ -179,6 +180,7 @@ impl Selector<'_> {
         match node.op {
             Op::Store(kind, offset) => self.store(kind, node.args[0], offset, node.args[1]),
             Op::MemoryCopy | Op::MemoryFill if self.small_block_operation(node) => {}
+            Op::Vector(op) if op.stores() => _ = self.vector(op, node.args[0], node.args[1]),
             op if op.has_side_effects() => self.call(value, result, false),
             _ => {
                 let wanted = result.expect("a pure value is computed only on demand");
@@ -204,6 +206,7 @@ impl Selector<'_> {
             Op::TruncateLoosely => self.truncate_loosely(node.args[0]),
             Op::Select => self.select_value(node.ty, node.args[0], node.args[1], node.args[2]),
             Op::Load(kind, offset) => self.load(kind, node.args[0], offset),
+            Op::Vector(op) => self.vector(op, node.args[0], node.args[1]).expect("a pure one gives a mask"),
             other => unreachable!("{other:?} has no place in a linked module for Linux"),
         }
     }

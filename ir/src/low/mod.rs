@@ -6,9 +6,11 @@
 mod algebra;
 mod boundary;
 mod ops;
+mod vector;
 
 pub use boundary::{Boundary, EntryPoint};
 pub use ops::{BinaryOp, LoadKind, Op, StoreKind, Type, UnaryOp};
+pub use vector::VectorOp;
 
 use cranelift_entity::{PrimaryMap, entity_impl};
 

@@ -1,6 +1,6 @@
 //! The opcodes of low SSA.
 
-use super::{FuncId, ImportId, Symbol};
+use super::{FuncId, ImportId, Symbol, VectorOp};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Type {
@@ -40,6 +40,7 @@ pub enum Op {
     MemoryCopy,
     /// `(to, byte, length)`.
     MemoryFill,
+    Vector(VectorOp),
     MemorySize,
     MemoryGrow,
 }
@@ -52,12 +53,14 @@ impl crate::Level for Op {
 
 impl Op {
     pub fn reads_memory(self) -> bool {
-        matches!(self, Op::Load(..) | Op::MemorySize) || self.is_call() || self == Op::MemoryCopy
+        matches!(self, Op::Load(..) | Op::Vector(_) | Op::MemorySize) || self.is_call() || self == Op::MemoryCopy
     }
 
     /// Whether it must run even if its result is unused. No load or division of ours traps.
     pub fn has_side_effects(self) -> bool {
-        matches!(self, Op::Store(..) | Op::MemoryCopy | Op::MemoryFill | Op::MemoryGrow) || self.is_call()
+        matches!(self, Op::Store(..) | Op::MemoryCopy | Op::MemoryFill | Op::MemoryGrow)
+            || matches!(self, Op::Vector(op) if op.stores())
+            || self.is_call()
     }
 
     pub fn is_call(self) -> bool {

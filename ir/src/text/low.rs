@@ -67,6 +67,7 @@ fn instruction(body: &Body, inst: Value, module: Option<&Module>) -> String {
         Op::Syscall => "syscall".into(),
         Op::MemoryCopy => "memory.copy".into(),
         Op::MemoryFill => "memory.fill".into(),
+        Op::Vector(op) => format!("vector.{}", op.name()),
         Op::MemorySize => "memory.size".into(),
         Op::MemoryGrow => "memory.grow".into(),
     };

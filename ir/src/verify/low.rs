@@ -66,6 +66,7 @@ fn instruction(body: &Body, inst: Value) -> Checked {
         Op::CallIndirect => given.first() == Some(&I32),
         Op::Syscall => is(&[I64; 7], I64),
         Op::MemoryCopy | Op::MemoryFill => is(&[I32; 3], Void),
+        Op::Vector(op) => is(&[I32; 2], op.result()),
         Op::MemoryGrow => is(&[I32], I32),
     };
     require!(fits && !given.contains(&Void), "{inst}: {:?} cannot take {given:?} and give {ty:?}", node.op);

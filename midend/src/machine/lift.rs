@@ -5,7 +5,7 @@
 //! for each local that its body assigns. The kernel is valid Wasm, so the operand stack never runs dry.
 
 use super::kernel::{Fallible, Kernel, value_type};
-use aotc_ir::low::{BinaryOp, Body, Func, FuncId, ImportId, LoadKind, Op, StoreKind, Type, UnaryOp};
+use aotc_ir::low::{BinaryOp, Body, Func, FuncId, ImportId, LoadKind, Op, StoreKind, Type, UnaryOp, VectorOp};
 use aotc_ir::{Block, Edge, Terminator, Value};
 use aotc_layout::vm::KERNEL_STACK_POINTER;
 use rustc_hash::FxHashMap;
@@ -303,6 +303,9 @@ impl Lifter<'_> {
             None => Op::Call(func),
             Some(("wasi_snapshot_preview1", _)) => Op::CallImport(import),
             Some(("linux", "syscall")) if signature.params == [Type::I64; 7] => Op::Syscall,
+            Some(("vector", name)) if let Some(op) = VectorOp::ALL.into_iter().find(|op| op.name() == name) => {
+                Op::Vector(op)
+            }
             Some(("link", name)) if signature.params.is_empty() && signature.result == Type::I32 => {
                 match self.constants.get(name) {
                     Some(&number) => Op::Const(number.into()),

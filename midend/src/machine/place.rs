@@ -76,7 +76,8 @@ impl Placement {
         let mut room = 0;
         loop {
             let zeros_end = placement.assign(zeros, directory + room);
-            let memory_end = placement.assign(lazy, zeros_end).next_multiple_of(PAGE_SIZE);
+            let memory_end =
+                (placement.assign(lazy, zeros_end) + u64::from(vm::READABLE_SLACK)).next_multiple_of(PAGE_SIZE);
             if memory_end >= ADDRESS_LIMIT {
                 return Err(format!("the program's static data takes {memory_end} bytes, and the limit is 2 GiB"));
             }

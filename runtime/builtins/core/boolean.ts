@@ -1,6 +1,7 @@
 // `Boolean` and its prototype.
 
 const BooleanPrototype = $object(ObjectPrototype, "Boolean", false);
+/** @inline */
 const BooleanConstructor = $constructor("Boolean", 1, BooleanPrototype, function (value: unknown): unknown {
   if (new.target === undefined) return !!value;
   return new JsBoolean(getPrototypeFromConstructor(new.target, BooleanPrototype), !!value);

@@ -55,12 +55,15 @@ declare function object_set_prototype(object: JsObject, prototype: JsObject | nu
 /** Says that the object is about to be a prototype. */
 declare function inline_object_watch(object: JsObject): void;
 declare function object_own_keys(object: JsObject): (string | symbol)[];
+declare function object_own_keys_of_type(object: JsObject, symbols: boolean): (string | symbol)[];
 declare function object_enumerable_keys(object: JsObject): string[];
 declare function object_values(object: JsObject): unknown[] | Hole;
 declare function object_entries(object: JsObject): unknown[] | Hole;
 /** @reads */
 declare function object_dense_list(object: JsObject, length: number): unknown[] | Hole;
 
+/** @reads */
+declare function function_has_instance(callable: JsObject, value: unknown): boolean | Hole;
 declare function function_prototype(callable: JsObject): JsObject | Hole;
 /** @reads */
 declare function function_instance(newTarget: JsObject, prototype: JsObject): JsObject;

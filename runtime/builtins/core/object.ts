@@ -1,6 +1,7 @@
 // `Object` and its prototype.
 
 const ObjectConstructor: JsFunction = $constructor("Object", 1, ObjectPrototype, function (value: unknown): JsObject {
+  if (new.target === undefined && $isObject(value)) return value;
   if (new.target !== undefined && (new.target as unknown) !== ObjectConstructor) {
     return function_instance(
       new.target as unknown as JsObject,
@@ -205,7 +206,9 @@ function builtinTagText(object: JsObject): string {
 }
 
 function ownKeysOfType(value: unknown, symbols: boolean): unknown[] {
-  const keys = ownKeys(toObject(value));
+  const object = toObject(value);
+  if (!isProxy(object)) return object_own_keys_of_type(object, symbols);
+  const keys = ownKeys(object);
   const result: unknown[] = [];
   for (let index = 0; index < keys.length; index++) {
     if ((typeof keys[index] === "symbol") === symbols) $push(result, keys[index]);

@@ -201,7 +201,10 @@ function looseEqual(left: unknown, right: unknown): boolean {
 function instanceOf(value: unknown, constructor: unknown): boolean {
   if (!$isObject(constructor)) throwTypeError("Right-hand side of 'instanceof' is not an object");
   const method = constructor[symbolHasInstance];
-  if (method === functionHasInstance) return ordinaryHasInstance(constructor, value);
+  if (method === functionHasInstance) {
+    const answer = function_has_instance(constructor, value);
+    return $isHole(answer) ? ordinaryHasInstance(constructor, value) : answer;
+  }
   if (method !== undefined && method !== null) return !!$call(requireCallable(method), constructor, value);
   if (!$isCallable(constructor)) throwTypeError("Right-hand side of 'instanceof' is not callable");
   return ordinaryHasInstance(constructor, value);

@@ -28,6 +28,8 @@ mod number;
 mod object;
 mod packed;
 mod regexp;
+mod spill;
 mod table;
 mod text;
 mod value;
+mod vector;

@@ -50,3 +50,9 @@ pub const fn number(n: f64) -> u64 {
         n.to_bits()
     }
 }
+
+/// The hash of an integer key. Neighbours stay neighbours within runs of 64, which suits the cache.
+#[inline(always)]
+pub const fn hash_integer(n: u32) -> u32 {
+    n.wrapping_add((((n >> 6) as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) as u32)
+}

@@ -46,6 +46,8 @@ pub const DROPPED: u32 = START + 124;
 pub const END: u32 = START + 128;
 
 pub const NURSERY_BYTES: u32 = 4 << 20;
+/// So many bytes past the end of any data or cell can be read, though they may hold anything.
+pub const READABLE_SLACK: u32 = 16;
 pub const KERNEL_STACK_BYTES: u32 = 256 << 10;
 
 /// A byte that is zero until something rare has happened.

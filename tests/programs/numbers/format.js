@@ -47,3 +47,7 @@ for (let i = 0; i < 300; i++) {
   if (Number(String(x)) !== x || Number(x.toExponential(40)) !== x) console.log("no round trip", x);
 }
 console.log(hash);
+
+for (const x of [0, -0, 0.5, -0.001, 1.005, 2.5, 1e-30, 0.1, 999.9995, 2 ** 52 - 0.5, 2 ** 53, 18446.744073709552]) {
+  console.log([0, 1, 2, 3, 15, 19, 20].map((digits) => x.toFixed(digits)).join(" "));
+}

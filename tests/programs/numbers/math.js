@@ -62,3 +62,6 @@ console.log(
   samples.size,
   [...samples].every((x) => x >= 0 && x < 1),
 );
+
+const wholes = [0, -0, 1, -2, 3, 7, 1e7, 2 ** 31, 2 ** 51 + 1, 2 ** 52 - 1, -(2 ** 52), 2 ** 53 + 2, 2 ** 62, 0.5];
+for (const x of wholes) console.log(wholes.map((y) => (Object.is(x % y, -0) ? "-0" : x % y)).join(" "));

@@ -5,6 +5,7 @@
 mod builder;
 mod opcodes;
 mod programs;
+mod vectors;
 
 use aotc_ir::low::{Module, Op, Type};
 use builder::{Builder, DATA_START, MEMORY_BYTES, RESULTS, Suite};
@@ -76,6 +77,11 @@ fn overflow_checks() {
 #[test]
 fn copies_and_fills() {
     check(opcodes::block_operations());
+}
+
+#[test]
+fn vector_operations() {
+    check(vectors::suite());
 }
 
 /// `AOTC_BACKEND_SEEDS` asks for more rounds.

@@ -1,5 +1,5 @@
 //! UTF-8 to and from strings, as the Encoding Standard has it: each longest start of a sequence that
-//! goes wrong, and each lone surrogate, becomes one U+FFFD. Runs of ASCII go eight bytes at a time.
+//! goes wrong, and each lone surrogate, becomes one U+FFFD. Runs of ASCII go sixteen bytes at a time.
 
 use aotc_layout::string::MAX_LENGTH;
 
@@ -7,10 +7,9 @@ use crate::global::Global;
 use crate::heap;
 use crate::string::{Str, Units};
 use crate::value::Value;
+use crate::vector::{self, Lane};
 
 const HIGH_BITS: u64 = 0x8080_8080_8080_8080;
-/// What is set in four code units unless they are all ASCII.
-const WIDE_HIGH_BITS: u64 = 0xFF80_FF80_FF80_FF80;
 const REPLACEMENT: u32 = 0xFFFD;
 /// In place of a code point, for a sequence that is wrong and for one that the end cuts short.
 const WRONG: u32 = u32::MAX;
@@ -19,18 +18,8 @@ const CUT_SHORT: u32 = u32::MAX - 1;
 static UNITS_READ: Global<u32> = Global::new(0);
 
 /// The address of the first byte that is not ASCII, or `end`.
-fn skip_ascii(mut at: u32, end: u32) -> u32 {
-    let word = heap::read::<u64>;
-    while end - at >= 32 && (word(at) | word(at + 8) | word(at + 16) | word(at + 24)) & HIGH_BITS == 0 {
-        at += 32;
-    }
-    while end - at >= 8 && word(at) & HIGH_BITS == 0 {
-        at += 8;
-    }
-    while at < end && heap::read::<u8>(at) < 0x80 {
-        at += 1;
-    }
-    at
+fn skip_ascii(at: u32, end: u32) -> u32 {
+    at + vector::ascii_prefix::<u8>(heap::slice(at, end - at)) as u32
 }
 
 /// The code point that starts with a byte that is not ASCII, and how many bytes it takes.
@@ -79,13 +68,6 @@ fn any_sequence(at: u32, end: u32) -> u64 {
     result(point, length)
 }
 
-/// Four bytes as four code units.
-#[inline(always)]
-fn widen(bytes: u32) -> u64 {
-    let halves = (u64::from(bytes) | u64::from(bytes) << 16) & 0x0000_FFFF_0000_FFFF;
-    (halves | halves << 8) & 0x00FF_00FF_00FF_00FF
-}
-
 /// Nothing if a string cannot be so long.
 pub fn decode(bytes: &[u8]) -> Option<Str> {
     let (mut at, length) = (bytes.as_ptr() as u32, bytes.len() as u32);
@@ -102,14 +84,13 @@ pub fn decode(bytes: &[u8]) -> Option<Str> {
     while at < end {
         let lead = heap::read::<u8>(at);
         if lead < 0x80 {
-            if end - at < 4 {
+            if end - at < 8 {
                 heap::write(to, u16::from(lead));
                 (at, to) = (at + 1, to + 2);
                 continue;
             }
-            let four = heap::read::<u32>(at);
-            let count = (four & HIGH_BITS as u32).trailing_zeros() / 8;
-            heap::write(to, widen(four));
+            let count = (u8::above(0x7F, at) | 1 << 8).trailing_zeros();
+            vector::widen(to, at);
             (at, to) = (at + count, to + 2 * count);
             continue;
         }
@@ -240,11 +221,9 @@ fn write_wide(units: &[u16], mut to: u32, end: u32) -> u32 {
     while at < last && to < end {
         let (mut point, mut taken) = (u32::from(heap::read::<u16>(at)), 2);
         if point < 0x80 {
-            let four = if last - at >= 8 && end - to >= 4 { heap::read::<u64>(at) } else { u64::MAX };
-            if four & WIDE_HIGH_BITS == 0 {
-                let pairs = four | four >> 8;
-                heap::write(to, pairs as u32 & 0xFFFF | (pairs >> 16) as u32 & 0xFFFF_0000);
-                (at, to) = (at + 8, to + 4);
+            if last - at >= 16 && end - to >= 8 && u16::above(0x7F, at) == 0 {
+                vector::narrow(to, at);
+                (at, to) = (at + 16, to + 8);
             } else {
                 heap::write(to, point as u8);
                 (at, to) = (at + 2, to + 1);

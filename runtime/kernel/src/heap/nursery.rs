@@ -87,6 +87,16 @@ pub fn allocate_in_line(bytes: u32) -> u32 {
     cell
 }
 
+/// As [`allocate`], if `room` bytes from the cell on are free. Those past the cell may be overwritten with anything.
+#[inline(always)]
+pub fn allocate_before_spare(bytes: u32, room: u32) -> Option<u32> {
+    let cell = read_u32(vm::ALLOCATION_TOP);
+    (room <= read_u32(vm::ALLOCATION_LIMIT) - cell).then(|| {
+        write_u32(vm::ALLOCATION_TOP, cell + space::whole_words(bytes));
+        cell
+    })
+}
+
 #[unsafe(no_mangle)]
 #[inline(never)]
 pub extern "C" fn allocate_slowly(bytes: u32) -> u32 {

@@ -121,8 +121,8 @@ fn extend(bytes: u32) -> u32 {
         return 0;
     }
     let extent = EXTENT.get() + bytes;
-    if extent > MAPPED.get() {
-        let mapped = extent.next_multiple_of(1 << 20);
+    if extent + vm::READABLE_SLACK > MAPPED.get() {
+        let mapped = (extent + vm::READABLE_SLACK).next_multiple_of(1 << 20);
         if !host::grow_memory(start() + MAPPED.get(), mapped - MAPPED.get()) {
             return 0;
         }

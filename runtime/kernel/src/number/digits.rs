@@ -6,7 +6,7 @@
 use alloc::vec::Vec;
 
 use super::{Buffer, Natural, decompose};
-use crate::string::{Builder, Units};
+use crate::string::{Builder, Str, Units};
 use crate::value::Value;
 
 /// The magnitude `0.DIGITS * 10^point`. The first digit is not zero; zero has none, and its point is 1.
@@ -98,8 +98,28 @@ impl Decimal {
     }
 }
 
+/// `number * 10^fraction`, rounded half up, if two words are enough to find it and one to hold it.
+fn scaled(number: f64, fraction: u32) -> Option<u64> {
+    let (mantissa, exponent) = decompose(number);
+    let product = u128::from(mantissa) * u128::from(10_u64.checked_pow(fraction)?);
+    let halves = product.checked_shr(u32::try_from(-exponent - 1).ok()?).unwrap_or(0);
+    u64::try_from(halves.div_ceil(2)).ok()
+}
+
 #[unsafe(no_mangle)]
 pub extern "C" fn number_to_fixed(number: f64, fraction: i32) -> Value {
+    if let Some(mut rest) = scaled(number, fraction as u32) {
+        let (mut text, mut start, mut written) = ([b'-'; 24], 24, 0);
+        while rest != 0 || written <= fraction {
+            if written == fraction && written != 0 {
+                start -= 1;
+                text[start] = b'.';
+            }
+            (start, written) = (start - 1, written + 1);
+            (text[start], rest) = (b'0' + (rest % 10) as u8, rest / 10);
+        }
+        return Str::from_latin1(&text[start - usize::from(number < 0.0)..]).value();
+    }
     let mut decimal = Decimal::exact(number);
     decimal.round(decimal.point + fraction);
     decimal.write(number < 0.0, decimal.point, fraction).finish_value()

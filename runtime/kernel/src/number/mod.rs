@@ -50,10 +50,18 @@ pub extern "C" fn number_to_int32(number: f64) -> i32 {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn number_remainder(dividend: f64, divisor: f64) -> f64 {
+    // For small integers, the product of the nearest quotient is exact.
+    const LIMIT: f64 = (MAX_EXACT / 2) as f64;
+    let nearest = |number: f64| (number + LIMIT) - LIMIT;
+    let (left, right) = (dividend.abs(), divisor.abs());
+    if left < LIMIT && right < LIMIT && right >= 1.0 && nearest(left) == left && nearest(right) == right {
+        let rest = left - nearest(left / right) * right;
+        return (rest + if rest < 0.0 { right } else { 0.0 }).copysign(dividend);
+    }
     // A cast that saturated can survive the round trip, hence the last test.
-    let (left, right) = (dividend.abs() as i64, divisor.abs() as i64);
-    if left as f64 == dividend.abs() && right as f64 == divisor.abs() && right > 0 && left.max(right) < i64::MAX {
-        return ((left % right) as f64).copysign(dividend);
+    let (high, low) = (left as i64, right as i64);
+    if high as f64 == left && low as f64 == right && low > 0 && high.max(low) < i64::MAX {
+        return ((high % low) as f64).copysign(dividend);
     }
     if !dividend.is_finite() || divisor.is_nan() || divisor == 0.0 {
         return f64::NAN;

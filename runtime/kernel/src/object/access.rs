@@ -109,7 +109,7 @@ fn load(receiver: Value, name: Name, site: Site, is_numeric: NumericTest) -> Val
     if entry.action == Action::Inline {
         site.learn_inline(data);
         heap::read_value(object.0 + high(data))
-    } else if entry.action == Action::Constant {
+    } else if matches!(entry.action, Action::Constant | Action::Absent) {
         site.learn_answer(name, shape, data);
         Value(data)
     } else if entry.action == Action::Overflow {
@@ -134,24 +134,31 @@ fn load_from_dictionary(object: Object, name: Name, is_numeric: NumericTest) -> 
 fn search_to_load(receiver: Value, name: Name, is_numeric: NumericTest) -> Value {
     let Some(start) = first_holder(receiver) else { return Status::Nullish.refuse() };
     let found = start.search_named(name, is_numeric);
+    if matches!(found, Found::Absent) && name.is_private() {
+        return Status::MissingPrivate.refuse();
+    }
+    note_load(receiver, start, name, found);
+    found.read()
+}
+
+/// Records where a search from `start` ended, if it would for any receiver of that shape.
+fn note_load(receiver: Value, start: Object, name: Name, found: Found) {
     let is_own = receiver.is_object() && matches!(found, Found::At(holder, _) if holder == start);
     let (action, data) = match found {
-        Found::Absent if name.is_private() => return Status::MissingPrivate.refuse(),
-        _ if receiver.is_object() && start.is_dictionary() => return found.read(),
-        Found::Absent => (Action::Constant, Value::UNDEFINED.0),
+        _ if receiver.is_object() && start.is_dictionary() => return,
+        Found::Absent if !name.is_private() => (Action::Absent, Value::UNDEFINED.0),
         Found::At(_, property) if property.slot != 0 => match (is_own, property.is(ACCESSOR)) {
             (true, false) => start.place_of(property.slot),
             (true, true) => (Action::OwnAccessor, Layout::of(start).find(name).map_or(0, |own| own.slots() - 1).into()),
             (false, false) => (Action::Constant, property.value.0),
             (false, true) => (Action::Call, property.getter().0),
         },
-        _ => return found.read(),
+        _ => return,
     };
     if !is_own && let Some(first) = if receiver.is_object() { start.prototype() } else { Some(start) } {
         first.watch_until(found);
     }
     LOADS.insert(shape_of(receiver), name, false, action, data);
-    found.read()
 }
 
 #[unsafe(no_mangle)]
@@ -169,6 +176,46 @@ pub extern "C" fn inline_object_get_keyed(receiver: Value, key: Value) -> Value 
 #[unsafe(no_mangle)]
 #[inline(never)]
 pub extern "C" fn object_get(receiver: Value, key: Value) -> Value {
+    let object = Object::of(receiver);
+    if receiver.is_object()
+        && let Some(name) = Name::presumed(key)
+        && let Some(entry) = LOADS.find(object.shape(), name, false)
+    {
+        if entry.action == Action::Inline {
+            return heap::read_value(object.0 + high(entry.data));
+        } else if entry.action == Action::Overflow {
+            return heap::read_value(object.overflow().0 + high(entry.data));
+        } else if matches!(entry.action, Action::Constant | Action::Absent) {
+            return Value(entry.data);
+        }
+    }
+    load_keyed(receiver, key)
+}
+
+/// A Boolean, or the hole with a proxy pending.
+#[unsafe(no_mangle)]
+pub extern "C" fn object_has(object: Value, key: Value) -> Value {
+    match Name::presumed(key).and_then(|name| LOADS.find(Object::of(object).shape(), name, false)) {
+        Some(entry) => Value::bool(entry.action != Action::Absent),
+        None => search_to_test(object, key),
+    }
+}
+
+#[inline(never)]
+fn search_to_test(object: Value, key: Value) -> Value {
+    let (start, key) = (Object::of(object), Key::from_value(key));
+    let found = start.search(key);
+    if let Key::Name(name) = key {
+        note_load(object, start, name, found);
+    }
+    match found {
+        Found::Proxy(proxy) => Status::Proxy.with(proxy.value()).refuse(),
+        _ => Value::bool(matches!(found, Found::At(..))),
+    }
+}
+
+#[inline(never)]
+fn load_keyed(receiver: Value, key: Value) -> Value {
     let object = Object::of(receiver);
     let index = if key.is_int() && key.as_int() >= 0 {
         key.address()
@@ -338,6 +385,17 @@ pub extern "C" fn inline_object_set_keyed(receiver: Value, key: Value, value: Va
 
 #[inline(never)]
 fn store_keyed(receiver: Value, key: Value, value: Value) -> Status {
+    if receiver.is_object()
+        && let Some(name) = Name::presumed(key)
+        && let Some(status) = store_by_table(Object::of(receiver), name, false, Site::NONE, value)
+    {
+        return status;
+    }
+    convert_and_store(receiver, key, value)
+}
+
+#[inline(never)]
+fn convert_and_store(receiver: Value, key: Value, value: Value) -> Status {
     let object = Object::of(receiver);
     let key = if key.is_int() && key.as_int() >= 0 {
         Key::Index(key.address())

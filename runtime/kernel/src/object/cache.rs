@@ -51,8 +51,10 @@ pub enum Action {
     /// It is the place of an own data property.
     Inline,
     Overflow,
-    /// It is the value, which is inherited or absent.
+    /// It is the value, which is inherited.
     Constant,
+    /// It is `undefined`.
+    Absent,
     /// It is an inherited getter or setter.
     Call,
     /// It is the number of the slot of an own accessor.

@@ -1,15 +1,24 @@
 //! The table of an object that no layout describes: one used as a hash table, or with sparse elements.
 //!
-//! It is one `VALUES` cell: some counts, the heads of the hash chains, then the entries in order of
-//! insertion. Every word but a key or a value has a small high half, and so reads as a double.
+//! It is one `VALUES` cell: some counts, a tree of the keys that found their chain full, the heads of the hash chains, then the entries in order of
+//! insertion. Every word but a key, a value or the tree has a small high half, and so reads as a double.
 //! A removed entry stays as a hole until the table is rebuilt.
 
 use super::key::hash_of_word;
-use crate::heap::{self, Values};
+use crate::heap::{self, Bytes, Values};
+use crate::spill::{LONGEST_CHAIN, Spill};
 use crate::value::Value;
 
-const COUNT_WORDS: u32 = 3;
+/// The word after the counts: the cell of a [`Spill`], or zero.
+const SPILL: u32 = 3;
+const HEADS: u32 = 4;
 const ENTRY_WORDS: u32 = 3;
+
+/// A program that can cause no error cannot be taking its keys from outside, and links no tree.
+#[inline(always)]
+fn may_spill() -> bool {
+    crate::link::has_traces()
+}
 
 #[repr(C)]
 pub struct Counts {
@@ -67,7 +76,7 @@ pub struct Dictionary(pub Values);
 impl Dictionary {
     pub fn new(entries: u32, restrictions: u8) -> Dictionary {
         let capacity = entries.max(4).next_power_of_two();
-        let table = Dictionary(Values::new(COUNT_WORDS + capacity / 2 + ENTRY_WORDS * capacity, Value(0)));
+        let table = Dictionary(Values::new(HEADS + capacity / 2 + ENTRY_WORDS * capacity, Value(0)));
         table.counts().capacity = capacity;
         table.counts().restrictions = restrictions.into();
         table
@@ -80,12 +89,12 @@ impl Dictionary {
 
     #[inline(always)]
     fn head(self, key: Value) -> u32 {
-        self.0.slot(COUNT_WORDS) + 4 * (hash_of_word(key) & (self.counts().capacity - 1))
+        self.0.slot(HEADS) + 4 * (hash_of_word(key) & (self.counts().capacity - 1))
     }
 
     #[inline(always)]
     fn entry(self, number: u32) -> Entry {
-        Entry(self.0.slot(COUNT_WORDS + self.counts().capacity / 2 + ENTRY_WORDS * number))
+        Entry(self.0.slot(HEADS + self.counts().capacity / 2 + ENTRY_WORDS * number))
     }
 
     /// The link that leads to the key's entry, or that ends its chain.
@@ -108,7 +117,35 @@ impl Dictionary {
 
     #[inline(always)]
     pub fn find(self, key: Value) -> Option<Entry> {
-        self.follow(self.link_to(key))
+        match self.follow(self.link_to(key)) {
+            None if self.has_spill() => self.find_spilled(key),
+            found => found,
+        }
+    }
+
+    #[inline(always)]
+    fn has_spill(self) -> bool {
+        may_spill() && self.0.get(SPILL).address() != 0
+    }
+
+    #[inline(always)]
+    fn spill(self) -> Spill {
+        Spill(Bytes(self.0.get(SPILL).address()).data())
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn find_spilled(self, key: Value) -> Option<Entry> {
+        self.spill().find(&|number| key.0.cmp(&self.entry(number).key().0)).map(|number| self.entry(number))
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn enter_spilled(self, number: u32, key: Value) {
+        if !self.has_spill() {
+            self.0.set(SPILL, Spill::new_cell(self.counts().capacity).value());
+        }
+        self.spill().insert(number, &|other| key.0.cmp(&self.entry(other).key().0));
     }
 
     /// In order of insertion. Entries may be removed meanwhile.
@@ -130,8 +167,15 @@ impl Dictionary {
         heap::store_value(entry.0, key);
         heap::store_value(entry.slot(), value);
         entry.set_attributes(attributes);
-        heap::write_u32(entry.link(), heap::read_u32(head));
-        heap::write_u32(head, entry.0 - self.0.0);
+        let (mut link, mut length) = (head, 0);
+        while let Some(other) = self.follow(link) {
+            (link, length) = (other.link(), length + 1);
+        }
+        if !may_spill() || length < LONGEST_CHAIN {
+            heap::write_u32(link, entry.0 - self.0.0);
+        } else {
+            self.enter_spilled(self.counts().used, key);
+        }
         let counts = self.counts();
         counts.used += 1;
         counts.live += 1;
@@ -143,8 +187,12 @@ impl Dictionary {
 
     pub fn remove(self, key: Value) {
         let link = self.link_to(key);
-        let Some(entry) = self.follow(link) else { return };
-        heap::write_u32(link, heap::read_u32(entry.link()));
+        let Some(entry) = self.find(key) else { return };
+        if self.follow(link).is_some() {
+            heap::write_u32(link, heap::read_u32(entry.link()));
+        } else {
+            self.spill().remove_found();
+        }
         heap::write(entry.0, [Value::HOLE; 2]);
         let counts = self.counts();
         counts.live -= 1;

@@ -19,6 +19,10 @@ impl Object {
     /// Visits the enumerable string keys until `visit` gives false, and says whether it never did.
     /// The value of an accessor is the hole.
     pub fn for_each_enumerable(self, mut visit: impl FnMut(Key, Value) -> bool) -> bool {
+        let layout = Layout::of(self);
+        if !layout.is_root() && layout.is_regular() && self.kind() == kind::ORDINARY && self.elements().len() == 0 {
+            return layout.lineage().iter().all(|&each| visit(Key::Name(each.name()), self.property_of(each).value));
+        }
         let mut filtered = |key, property: Property| !property.is(ENUMERABLE) || visit(key, property.data());
         self.walk_elements(&mut filtered) && self.walk_named(false, &mut filtered)
     }
@@ -71,6 +75,21 @@ impl Object {
         }
     }
 
+    /// Appends either the own symbols or the own strings to a list.
+    fn list_keys(self, list: Object, symbols: bool) {
+        self.check_dropped(None);
+        let mut collect = |key: Key, _| {
+            list.push(key.to_value());
+            true
+        };
+        if !symbols {
+            self.walk_elements(&mut collect);
+        }
+        if !symbols || self.is_dictionary() || !Layout::of(self).is_regular() {
+            self.walk_named(symbols, &mut collect);
+        }
+    }
+
     /// The layout's list of enumerable string keys, if the object has no others.
     fn shared_keys(self) -> Option<Object> {
         (!self.is_dictionary() && !self.may_have_elements()).then(|| Layout::of(self).enumerable_keys())
@@ -115,15 +134,17 @@ fn heapsort(items: &mut [u32]) {
 /// [[OwnPropertyKeys]].
 #[unsafe(no_mangle)]
 pub extern "C" fn object_own_keys(object: Value) -> Value {
-    let (object, keys) = (Object::of(object), Object::array_with_capacity(0));
-    object.check_dropped(None);
-    let mut collect = |key: Key, _| {
-        keys.push(key.to_value());
-        true
-    };
-    object.walk_elements(&mut collect);
-    object.walk_named(false, &mut collect);
-    object.walk_named(true, &mut collect);
+    let keys = Object::array_with_capacity(0);
+    Object::of(object).list_keys(keys, false);
+    Object::of(object).list_keys(keys, true);
+    keys.value()
+}
+
+/// Either the symbols among [[OwnPropertyKeys]], or the strings.
+#[unsafe(no_mangle)]
+pub extern "C" fn object_own_keys_of_type(object: Value, symbols: bool) -> Value {
+    let keys = Object::array_with_capacity(0);
+    Object::of(object).list_keys(keys, symbols);
     keys.value()
 }
 

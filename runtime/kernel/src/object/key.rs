@@ -26,13 +26,21 @@ impl Name {
     /// The name of an interned string that does not start with a digit, as most computed keys are.
     #[inline(always)]
     pub(super) fn evident(value: Value) -> Option<Name> {
-        let text = value.as_string();
+        if !value.is_string() {
+            return None;
+        }
+        let text = value.as_string().known_interned();
         // An interned string is flat. The low byte of a wide unit errs towards a digit.
-        let is_name = value.is_string()
-            && text.is_interned()
+        let is_name = text.is_interned()
             && !text.is_empty()
             && !heap::read::<u8>(heap::read_u32(text.0 + string::DATA)).is_ascii_digit();
         is_name.then_some(Name(text.0))
+    }
+
+    /// What a cache would know a string or a symbol by. It may well be no name, but then no cache has it.
+    #[inline(always)]
+    pub(super) fn presumed(value: Value) -> Option<Name> {
+        (value.is_string() || value.is_symbol()).then(|| Name(value.as_string().known_interned().0))
     }
 
     #[inline(always)]
@@ -90,7 +98,10 @@ impl Key {
     /// The value must be a string, a symbol or a Number.
     #[inline(always)]
     pub fn from_value(value: Value) -> Key {
-        Name::evident(value).map_or_else(|| Key::from_word(word_of(value)), Key::Name)
+        match Name::evident(value) {
+            Some(name) => Key::Name(name),
+            None => Key::from_word(word_of(value)),
+        }
     }
 
     /// A string or a symbol.
@@ -129,7 +140,7 @@ pub(super) fn is_key(value: Value) -> bool {
 /// The hash of [`Key::word`].
 #[inline(always)]
 pub(super) fn hash_of_word(word: Value) -> u32 {
-    if word.is_int() { word.address().wrapping_mul(0x9E37_79B1).rotate_left(15) } else { Name(word.address()).hash() }
+    if word.is_int() { aotc_layout::value::hash_integer(word.address()) } else { Name(word.address()).hash() }
 }
 
 fn word_of(value: Value) -> Value {

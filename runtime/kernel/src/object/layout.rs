@@ -36,6 +36,21 @@ const WORDS: u32 = 5;
 const SHORT: u32 = 8;
 /// A layout that objects merely pass through is searched once or twice, and gets no index.
 const SEARCHES_BEFORE_INDEX: u32 = 4;
+const MOST_KEYED_PROBES: u32 = 64;
+const RECENT_SEARCHES: usize = 1024;
+
+/// The outcome of looking for a name in a layout. It holds until the name dies, and its address is used again.
+#[derive(Clone, Copy)]
+#[repr(C, align(16))]
+struct Search {
+    layout_and_name: u64,
+    /// Zero if the name is absent.
+    found: Layout,
+    attributes: i32,
+}
+
+static RECENT: Global<[Search; RECENT_SEARCHES]> =
+    Global::new([Search { layout_and_name: 0, found: Layout(0), attributes: 0 }; _]);
 
 /// The top byte is small, so the collector reads it as a double.
 #[derive(Clone, Copy)]
@@ -76,7 +91,7 @@ impl Table {
 
     /// The address of the first entry from `hash` on that is free or matches.
     #[inline(always)]
-    fn probe(self, hash: u32, matches: impl Fn(Layout) -> bool) -> u32 {
+    fn probe(self, hash: u32, mut matches: impl FnMut(Layout) -> bool) -> u32 {
         let mask = self.0.len() - 1;
         let mut offset = hash << 2;
         loop {
@@ -127,6 +142,9 @@ fn keep_roots(collection: Collection) {
     RECORDS.set(heap::keep(RECORDS.get()));
     TRANSITIONS.set(heap::keep(TRANSITIONS.get()));
     status::keep_pending();
+    if collection == Collection::Major {
+        heap::slice_mut::<u8>(RECENT.address(), size_of::<[Search; RECENT_SEARCHES]>() as u32).fill(0);
+    }
     cache::before_collection(collection);
 }
 
@@ -197,8 +215,39 @@ impl Layout {
         self.facts().flags & IRREGULAR == 0
     }
 
+    /// The place for a search for what is at this address, and what identifies that search.
+    #[inline(always)]
+    fn recent(self, address: u32) -> (&'static mut Search, u64) {
+        let hash = (address ^ self.0 << 19).wrapping_mul(0x9E37_79B1) >> (32 - RECENT_SEARCHES.ilog2());
+        let place = &mut heap::slice_mut(RECENT.address() + hash * size_of::<Search>() as u32, 1)[0];
+        (place, u64::from(address) << 32 | u64::from(self.0))
+    }
+
+    /// The attributes of a name, or -1, if it was looked for lately. Any other cell's address gives `None`.
+    #[inline(always)]
+    pub fn recent_attributes(self, address: u32) -> Option<i32> {
+        let (search, wanted) = self.recent(address);
+        (search.layout_and_name == wanted).then_some(search.attributes)
+    }
+
     /// The ancestor that added this name.
     pub fn find(self, name: Name) -> Option<Layout> {
+        let (search, wanted) = self.recent(name.0);
+        if search.layout_and_name != wanted {
+            self.search_and_note(name);
+        }
+        let found = self.recent(name.0).0.found;
+        (found.0 != 0).then_some(found)
+    }
+
+    #[inline(never)]
+    fn search_and_note(self, name: Name) {
+        let (found, (place, layout_and_name)) = (self.search(name), self.recent(name.0));
+        let attributes = found.map_or(-1, |layout| layout.attributes().into());
+        *place = Search { layout_and_name, found: found.unwrap_or(Layout(0)), attributes };
+    }
+
+    fn search(self, name: Name) -> Option<Layout> {
         if self.slots() > SHORT
             && let Some(index) = self.index()
         {
@@ -281,9 +330,14 @@ impl Layout {
     /// The child with one more property or restriction, unless it is new and there are too many.
     pub fn extend(self, key: Value, attributes: u8, growth: Growth) -> Option<Layout> {
         let matches = |child: Layout| child.parent() == self && child.key() == key && child.attributes() == attributes;
-        let known: Layout = heap::read(Table(Bytes(TRANSITIONS.get())).probe(transition_hash(self, key), matches));
+        // Computed keys may have been chosen to collide, and a dictionary copes with that.
+        let mut patience = if growth == Growth::Keyed { MOST_KEYED_PROBES } else { u32::MAX };
+        let known: Layout = heap::read(Table(Bytes(TRANSITIONS.get())).probe(transition_hash(self, key), |child| {
+            patience -= 1;
+            patience == 0 || matches(child)
+        }));
         if known.0 != 0 {
-            return Some(known);
+            return (patience != 0).then_some(known);
         }
         let (slots, layouts) = match growth {
             Growth::Named => (1024, layouts::LIMIT),

@@ -1,6 +1,7 @@
 //! Finding a property on an object or along its prototypes, with no cache.
 
 use aotc_layout::object::attributes::ACCESSOR;
+use aotc_layout::object::function::PROTOTYPE;
 
 use super::elements::character;
 use super::layout::Layout;
@@ -144,34 +145,17 @@ pub extern "C" fn object_peek_constructor(object: Value) -> Value {
     super::dropped::peeking(|| object_peek(object, Value::string(atom!("constructor"))))
 }
 
-/// The attributes of an own property that is found with no conversion and no stack frame.
-#[inline(always)]
-fn evident_attributes(object: Object, key: Value) -> Option<u8> {
-    let name = Name::evident(key)?;
-    match object.dictionary() {
-        Some(dictionary) => dictionary.find(key).map(|entry| entry.attributes()),
-        None => Layout::of(object).find(name).map(Layout::attributes),
-    }
-}
-
-/// A Boolean, or the hole with a proxy pending.
-#[unsafe(no_mangle)]
-pub extern "C" fn object_has(object: Value, key: Value) -> Value {
-    if evident_attributes(Object::of(object), key).is_some() { Value::TRUE } else { search_to_test(object, key) }
-}
-
-#[inline(never)]
-fn search_to_test(object: Value, key: Value) -> Value {
-    match Object::of(object).search(Key::from_value(key)) {
-        Found::Proxy(proxy) => Status::Proxy.with(proxy.value()).refuse(),
-        found => Value::bool(matches!(found, Found::At(..))),
-    }
-}
-
 /// The attributes of an own property, or -1.
 #[unsafe(no_mangle)]
 pub extern "C" fn object_attributes(object: Value, key: Value) -> i32 {
-    evident_attributes(Object::of(object), key).map_or_else(|| search_attributes(object, key), i32::from)
+    // No search is ever made in the layout of a dictionary or a lazy function.
+    let name = Name::presumed(key);
+    match name.and_then(|name| Layout(Object::of(object).layout_id()).recent_attributes(name.0)) {
+        Some(attributes @ 0..) => attributes,
+        // A `length` may lie outside the layout, and a built-in may have been trimmed.
+        Some(_) if name != Some(Name::length()) && !Object::of(object).is_watched() => -1,
+        _ => search_attributes(object, key),
+    }
 }
 
 #[inline(never)]
@@ -201,6 +185,19 @@ pub extern "C" fn object_inherits(object: Value, prototype: Value) -> Value {
         object = next;
     }
     if object.is_proxy() { Value::HOLE } else { Value::FALSE }
+}
+
+/// OrdinaryHasInstance, or the hole unless the function's `prototype` is at hand and no proxy has a say.
+#[unsafe(no_mangle)]
+pub extern "C" fn function_has_instance(function: Value, value: Value) -> Value {
+    let function = Object::of(function);
+    if !function.has_mirror() || !function.hidden(PROTOTYPE).is_object() {
+        Value::HOLE
+    } else if value.is_object() {
+        object_inherits(value, function.hidden(PROTOTYPE))
+    } else {
+        Value::FALSE
+    }
 }
 
 #[unsafe(no_mangle)]

@@ -7,13 +7,19 @@ use aotc_layout::vm;
 use super::{ALIAS, Str, Units, unit_bytes};
 use crate::global::Global;
 use crate::heap::{self, Collection, read_u32, write_u32};
+use crate::spill::{LONGEST_CHAIN, Spill};
 
 const MIN_SLOTS: u32 = 256;
+/// A string that finds so many slots taken is spilled. Runs of slots are longer than chains would be.
+const MOST_PROBES: u32 = 2 * LONGEST_CHAIN;
 
 /// A block of addresses, at most half full, or zero.
 static TABLE: Global<u32> = Global::new(0);
 static SLOTS: Global<u32> = Global::new(0);
 static COUNT: Global<u32> = Global::new(0);
+/// Zero, or a block with room for the addresses of half as many strings as there are slots, and then their tree.
+static SPILLED: Global<u32> = Global::new(0);
+static SPILLED_COUNT: Global<u32> = Global::new(0);
 /// The strings of one Latin-1 unit that have been asked for since the last major collection.
 static SINGLES: Global<[u32; 256]> = Global::new([0; _]);
 
@@ -43,7 +49,10 @@ fn found(address: u32) -> Option<Str> {
 }
 
 pub(super) fn hash(units: Units) -> u32 {
-    string::hash(units.iter())
+    match units {
+        Units::Latin1(units) => string::hash(units.iter().map(|&unit| unit.into())),
+        Units::Wide(units) => string::hash(units.iter().copied()),
+    }
 }
 
 pub fn intern_units(units: Units) -> Str {
@@ -64,26 +73,51 @@ fn intern_single(unit: u8, slot: u32) -> Str {
     text
 }
 
-/// The slot that has this text, or else the empty one where it belongs.
-#[inline(never)]
-fn probe(table: u32, mask: u32, units: &Units, hash: u32) -> u32 {
-    let mut index = hash;
-    loop {
-        let slot = table + 4 * (index & mask);
-        let Some(text) = found(read_u32(slot)) else { return slot };
-        if read_u32(text.0 + HASH) == hash
-            && text.len() as usize == units.len()
-            && Units::at(text.data(), text.len(), text.width()).common_prefix(*units) == units.len()
-        {
+/// The slot that has this text, or else the empty one where it belongs. It is zero if neither is within reach.
+#[inline(always)]
+fn probe(table: u32, mask: u32, reach: u32, hash: u32, is_same: impl Fn(Str) -> bool) -> u32 {
+    for step in 0..reach {
+        let slot = table + 4 * (hash.wrapping_add(step) & mask);
+        if found(read_u32(slot)).is_none_or(|text| read_u32(text.0 + HASH) == hash && is_same(text)) {
             return slot;
         }
-        index = index.wrapping_add(1);
     }
+    0
+}
+
+#[inline(always)]
+fn interned_units(text: Str) -> Units<'static> {
+    Units::at(text.data(), text.len(), text.width())
+}
+
+/// As [`probe`], among the spilled strings. A slot that is empty must be filled before the next call.
+#[cold]
+#[inline(never)]
+fn spilled_slot(units: Units) -> u32 {
+    let (room, is_first) = (SLOTS.get() / 2, SPILLED.get() == 0);
+    if is_first {
+        SPILLED.set(heap::allocate_block(4 * room + Spill::bytes_for(room)));
+    }
+    let (spill, slot) = (Spill(SPILLED.get() + 4 * room), |item: u32| SPILLED.get() + 4 * item);
+    if is_first {
+        spill.clear();
+    }
+    let compare = |item| units.compare(interned_units(Str(read_u32(slot(item)))));
+    slot(spill.find(&compare).unwrap_or_else(|| {
+        let item = SPILLED_COUNT.get();
+        SPILLED_COUNT.set(item + 1);
+        spill.insert(item, &compare);
+        write_u32(slot(item), 0);
+        item
+    }))
 }
 
 /// Adds the text if it is not there.
 fn look_up(units: Units, hash: u32) -> u32 {
-    let fixed = read_u32(probe(read_u32(vm::STATIC_STRINGS), read_u32(vm::STATIC_STRINGS_MASK), &units, hash));
+    let is_same =
+        |text: Str| text.len() as usize == units.len() && interned_units(text).common_prefix(units) == units.len();
+    let fixed =
+        read_u32(probe(read_u32(vm::STATIC_STRINGS), read_u32(vm::STATIC_STRINGS_MASK), u32::MAX, hash, is_same));
     if fixed != 0 {
         return fixed;
     }
@@ -93,7 +127,10 @@ fn look_up(units: Units, hash: u32) -> u32 {
         }
         rebuild();
     }
-    let slot = probe(TABLE.get(), SLOTS.get() - 1, &units, hash);
+    let slot = match probe(TABLE.get(), SLOTS.get() - 1, MOST_PROBES, hash, is_same) {
+        0 => spilled_slot(units),
+        slot => slot,
+    };
     if read_u32(slot) == 0 {
         let (length, width) = (units.len() as u32, units.least_width());
         let cell = heap::allocate_pinned(FLAT_UNITS + unit_bytes(length, width));
@@ -105,35 +142,43 @@ fn look_up(units: Units, hash: u32) -> u32 {
     read_u32(slot)
 }
 
+/// The address and length of each list of strings. Zero stands for none.
+#[inline(always)]
+fn lists() -> [(u32, u32); 2] {
+    [(TABLE.get(), SLOTS.get()), (SPILLED.get(), SPILLED_COUNT.get())]
+}
+
 /// Moves the strings to a table that is at most a quarter full.
 #[inline(never)]
 fn rebuild() {
-    let (old, old_slots) = (TABLE.get(), SLOTS.get());
+    let old = lists();
     let slots = (4 * COUNT.get()).max(MIN_SLOTS).next_power_of_two();
     let table = heap::allocate_block(4 * slots);
     heap::slice_mut::<u32>(table, slots).fill(0);
-    for old_index in 0..old_slots {
-        let Some(text) = found(read_u32(old + 4 * old_index)) else { continue };
-        let mut index = read_u32(text.0 + HASH) & (slots - 1);
-        while read_u32(table + 4 * index) != 0 {
-            index = (index + 1) & (slots - 1);
-        }
-        write_u32(table + 4 * index, text.0);
-    }
-    if old != 0 {
-        heap::free_block(old);
-    }
     TABLE.set(table);
     SLOTS.set(slots);
+    SPILLED.set(0);
+    SPILLED_COUNT.set(0);
+    for &(list, length) in &old {
+        for text in (0..length).filter_map(|index| found(read_u32(list + 4 * index))) {
+            let slot = probe(table, slots - 1, MOST_PROBES, read_u32(text.0 + HASH), |_| false);
+            write_u32(if slot == 0 { spilled_slot(interned_units(text)) } else { slot }, text.0);
+        }
+        if list != 0 {
+            heap::free_block(list);
+        }
+    }
 }
 
 fn forget_dead(collection: Collection) {
     if collection == Collection::Major {
         SINGLES.set([0; _]);
-        for text in heap::slice_mut::<u32>(TABLE.get(), SLOTS.get()) {
-            if heap::survivor(*text).is_none() {
-                *text = 0;
-                COUNT.set(COUNT.get() - 1);
+        for &(list, length) in &lists() {
+            for slot in (0..length).map(|index| list + 4 * index) {
+                if heap::survivor(read_u32(slot)).is_none() {
+                    write_u32(slot, 0);
+                    COUNT.set(COUNT.get() - 1);
+                }
             }
         }
         rebuild();

@@ -19,6 +19,7 @@ pub use units::{Units, encode_utf8};
 
 use crate::heap::{self, read_u32, write_u32};
 use crate::value::Value;
+use crate::vector;
 
 /// In the header: a slice or, while its `DATA` is zero, a rope.
 const INDIRECT: u32 = 1 << 10;
@@ -62,12 +63,27 @@ impl Str {
         Str::flat_at(heap::allocate(FLAT_UNITS + unit_bytes(length, width)), length, width)
     }
 
+    #[inline(always)]
     fn indirect(length: u32, width: u32, data: u32, left: u32, right: u32) -> Str {
-        let text = Str::flat_at(heap::allocate(INDIRECT_BYTES), length, width | INDIRECT);
+        let text = Str::flat_at(heap::allocate_in_line(INDIRECT_BYTES), length, width | INDIRECT);
         write_u32(text.0 + DATA, data);
         write_u32(text.0 + LEFT, left);
         write_u32(text.0 + RIGHT, right);
         text
+    }
+
+    /// A Latin-1 string of up to sixteen units, if the nursery has room to copy sixteen to any place in it.
+    #[inline(always)]
+    fn short(length: u32) -> Option<Str> {
+        heap::allocate_before_spare(FLAT_UNITS + length, FLAT_UNITS + 32).map(|cell| Str::flat_at(cell, length, 0))
+    }
+
+    /// Writes a piece of a [`Str::short`], and whatever follows it in memory.
+    #[inline(always)]
+    fn write_short(self, at: u32, from: u32) {
+        let words: (u64, u64) = (heap::read(from), heap::read(from + 8));
+        heap::write(self.0 + FLAT_UNITS + at, words.0);
+        heap::write(self.0 + FLAT_UNITS + at + 8, words.1);
     }
 
     /// The caller writes all the units.
@@ -174,10 +190,22 @@ impl Str {
         Units::at(self.flatten(), self.len(), self.width())
     }
 
+    /// The units, unless it is a rope.
+    #[inline(always)]
+    pub fn flat_units(self) -> Option<Units<'static>> {
+        (self.data() != 0).then(|| Units::at(self.data(), self.len(), self.width()))
+    }
+
     /// The index is not checked.
     #[inline(always)]
     pub fn at(self, index: u32) -> u16 {
         unit_at(self.flatten(), index, self.width())
+    }
+
+    /// The equal interned string if that is known, or else the string itself. It leaves a symbol's address alone too.
+    #[inline(always)]
+    pub fn known_interned(self) -> Str {
+        if self.header() & ALIAS != 0 { Str(self.data() - FLAT_UNITS) } else { self }
     }
 
     /// The cell that holds the units of a string that is no rope.
@@ -213,16 +241,17 @@ impl Str {
         if self.len() != other.len() || self.header() & other.header() & INTERNED != 0 {
             return false;
         }
-        self.units().common_prefix(other.units()) == self.len() as usize
+        let (data, other_data) = (self.data(), other.data());
+        if data == 0 || other_data == 0 || self.width() != other.width() {
+            return self.compare(other).is_eq();
+        }
+        let bytes = unit_bytes(self.len(), self.width());
+        vector::common_bytes(heap::slice(data, bytes), other_data) == bytes as usize
     }
 
+    #[inline(never)]
     pub fn compare(self, other: Str) -> Ordering {
-        let common = self.units().common_prefix(other.units()) as u32;
-        if common == self.len().min(other.len()) {
-            self.len().cmp(&other.len())
-        } else {
-            self.at(common).cmp(&other.at(common))
-        }
+        self.units().compare(other.units())
     }
 
     /// The caller has seen to it that `start <= end <= self.len()`.
@@ -236,6 +265,13 @@ impl Str {
         match length {
             0 => Str::empty(),
             1 => Str::from_unit(unit_at(data, 0, width)),
+            2..MIN_INDIRECT_LENGTH
+                if width == 0
+                    && let Some(text) = Str::short(length) =>
+            {
+                text.write_short(0, data);
+                text
+            }
             2..MIN_INDIRECT_LENGTH => Str::from_units(Units::at(data, length, width)),
             _ => Str::indirect(length, width, data, self.owner(), 0),
         }

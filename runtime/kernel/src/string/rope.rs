@@ -26,7 +26,11 @@ impl Str {
     /// Of a string that is no rope.
     #[inline(always)]
     fn copy_to(self, to: u32, width: u32) {
-        copy_units(to, width, self.data(), self.width(), self.len());
+        if width == 0 {
+            heap::copy(to, self.data(), self.len());
+        } else {
+            copy_units(to, width, self.data(), self.width(), self.len());
+        }
     }
 }
 
@@ -40,6 +44,13 @@ pub extern "C" fn string_concat(left: Value, right: Value) -> Value {
         right
     } else if right.is_empty() {
         left
+    } else if length < MIN_INDIRECT_LENGTH
+        && width == 0
+        && let Some(text) = Str::short(length)
+    {
+        text.write_short(0, left.data());
+        text.write_short(left.len(), right.data());
+        text
     } else if length < MIN_INDIRECT_LENGTH {
         let text = Str::flat(length, width);
         left.copy_to(text.data(), width);

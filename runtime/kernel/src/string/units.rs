@@ -1,11 +1,13 @@
 //! A view of code units of either width.
 
+use core::cmp::Ordering;
 use core::ops::Range;
 
 use aotc_layout::string::WIDE;
 
 use super::{unit_at, unit_bytes};
 use crate::heap;
+use crate::vector::{self, Lane};
 
 pub const REPLACEMENT: u16 = 0xFFFD;
 
@@ -80,7 +82,8 @@ impl<'a> Units<'a> {
     /// `WIDE` if some unit needs it, or else zero.
     #[inline]
     pub(super) fn least_width(self) -> u32 {
-        if matches!(self, Units::Wide(units) if units.iter().any(|&unit| unit > 0xFF)) { WIDE } else { 0 }
+        let Units::Wide(units) = self else { return 0 };
+        if vector::count_until(units, |address| u16::above(0xFF, address)) < units.len() { WIDE } else { 0 }
     }
 
     /// Writes them with a width that they fit.
@@ -95,6 +98,15 @@ impl<'a> Units<'a> {
         let length = self.len().min(other.len()) as u32;
         common_prefix(self.data(), self.width(), other.data(), other.width(), length) as usize
     }
+
+    pub fn compare(self, other: Units) -> Ordering {
+        let common = self.common_prefix(other);
+        if common == self.len().min(other.len()) {
+            self.len().cmp(&other.len())
+        } else {
+            self.get_within(common).cmp(&other.get_within(common))
+        }
+    }
 }
 
 #[inline(never)]
@@ -102,7 +114,15 @@ pub(super) fn copy_units(to: u32, to_width: u32, from: u32, from_width: u32, len
     if to_width == from_width {
         return heap::copy(to, from, unit_bytes(length, to_width));
     }
-    for index in 0..length {
+    let whole = length & !7;
+    for index in (0..whole / 8).map(|step| 8 * step) {
+        if to_width == 0 {
+            vector::narrow(to + index, from + 2 * index);
+        } else {
+            vector::widen(to + 2 * index, from + index);
+        }
+    }
+    for index in whole..length {
         if to_width == 0 {
             heap::write(to + index, heap::read::<u8>(from + 2 * index));
         } else {
@@ -113,14 +133,11 @@ pub(super) fn copy_units(to: u32, to_width: u32, from: u32, from_width: u32, len
 
 #[inline(never)]
 fn common_prefix(left: u32, left_width: u32, right: u32, right_width: u32, length: u32) -> u32 {
-    let mut index = 0;
     if left_width == right_width {
-        let bytes = unit_bytes(length, left_width);
-        while index + 8 <= bytes && heap::read::<u64>(left + index) == heap::read::<u64>(right + index) {
-            index += 8;
-        }
-        index >>= left_width / WIDE;
+        return vector::common_bytes(heap::slice(left, unit_bytes(length, left_width)), right) as u32
+            >> (left_width / WIDE);
     }
+    let mut index = 0;
     while index < length && unit_at(left, index, left_width) == unit_at(right, index, right_width) {
         index += 1;
     }

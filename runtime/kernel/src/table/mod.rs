@@ -6,8 +6,10 @@
 
 mod cursor;
 mod exports;
+mod spill;
 
 use aotc_layout::string;
+use aotc_layout::value::hash_integer;
 
 use crate::heap::{self, Bytes, Values};
 use crate::value::{Value, bigint_bytes, strict_equal};
@@ -18,6 +20,8 @@ const ENTRIES: u32 = 0;
 const INDEX: u32 = 1;
 /// See [`cursor`].
 const SERIALS: u32 = 2;
+/// See [`spill`].
+const SPILL: u32 = 3;
 
 const MIN_CAPACITY: u32 = 4;
 /// The largest that V8 allows too.
@@ -39,6 +43,7 @@ struct Header {
     hashed_at: u64,
     cursors: cursor::State,
     is_weak: bool,
+    has_spill: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -61,20 +66,14 @@ fn normalize(key: Value) -> Value {
     if key.is_number() && !key.is_int() { Value::number(key.as_number() + 0.0) } else { key }
 }
 
-/// Neighbours stay neighbours within runs of 64, which suits the cache. The runs are scattered.
-#[inline(always)]
-fn scatter(n: u32) -> u32 {
-    n.wrapping_add((u64::from(n >> 6).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) as u32)
-}
-
 #[inline(always)]
 fn hash(key: Value) -> u32 {
     if key.is_int() {
-        scatter(key.address())
+        hash_integer(key.address())
     } else if key.is_string() {
         key.as_string().hash()
     } else if key.is_object() {
-        scatter(key.address() / 8)
+        hash_integer(key.address() / 8)
     } else {
         hash_rare(key)
     }
@@ -94,7 +93,7 @@ fn is_movable(key: Value) -> bool {
 
 impl Table {
     fn new(is_weak: bool) -> Table {
-        Table::emptied(Values::new(SERIALS + 1, Value::UNDEFINED), MIN_CAPACITY, is_weak)
+        Table::emptied(Values::new(SPILL + 1, Value::UNDEFINED), MIN_CAPACITY, is_weak)
     }
 
     /// Gives `cell` new storage with nothing in it.
@@ -107,7 +106,7 @@ impl Table {
         let cursors = cursor::State::default();
         heap::write(
             index.data(),
-            Header { capacity, used: 0, size: 0, first_young: NONE, hashed_at: 0, cursors, is_weak },
+            Header { capacity, used: 0, size: 0, first_young: NONE, hashed_at: 0, cursors, is_weak, has_spill: false },
         );
         cell.set(ENTRIES, entries.value());
         cell.set(INDEX, index.value());
@@ -152,8 +151,12 @@ impl Table {
         heap::write_u32(bucket, position);
     }
 
+    /// Unless its key is an object, the position must have just been found.
     fn unchain(&mut self, position: u32) {
         let link: Link = heap::read(self.link(position));
+        if link.next == spill::SPILLED {
+            return self.spill().remove_found();
+        }
         let mut from = self.bucket(link.hash);
         while heap::read_u32(from) != position {
             from = self.link(heap::read_u32(from)) + core::mem::offset_of!(Link, next) as u32;
@@ -212,7 +215,7 @@ impl Table {
             }
             position = link.next;
         }
-        None
+        if self.header.has_spill { Table::find_spilled(self.cell.value(), key) } else { None }
     }
 
     /// There must be room.
@@ -221,7 +224,7 @@ impl Table {
         let position = self.header.used;
         self.header.used += 1;
         self.header.size += 1;
-        self.chain(position, hash);
+        self.enter(position, key, hash);
         self.note_key(position, key);
         self.entries.set(2 * position, key);
         self.entries.set(2 * position + 1, value);
@@ -236,9 +239,15 @@ impl Table {
         let size = if self.header.is_weak { self.positions().count() as u32 } else { self.header.size };
         let capacity = (size + size / 2).next_power_of_two().clamp(MIN_CAPACITY, MAX_CAPACITY);
         let mut copy = Table::emptied(cell, capacity, self.header.is_weak);
+        let chains_only_split = capacity >= self.header.capacity && !self.header.has_spill;
         for (new, old) in (0..).zip(self.positions()) {
             let key = self.key(old);
-            copy.chain(new, if key.is_object() { hash(key) } else { heap::read::<Link>(self.link(old)).hash });
+            let hash = if key.is_object() { hash(key) } else { heap::read::<Link>(self.link(old)).hash };
+            if chains_only_split {
+                copy.chain(new, hash);
+            } else {
+                copy.enter(new, key, hash);
+            }
             copy.note_key(new, key);
             // The entries are fresh, and need no barrier.
             heap::write(copy.entries.slot(2 * new), [key, self.value(old)]);

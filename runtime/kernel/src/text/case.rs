@@ -11,7 +11,7 @@ use crate::value::Value;
 fn convert_ascii(text: Str, first: u8) -> Option<Value> {
     let Units::Latin1(bytes) = text.units() else { return None };
     let changes = |byte: u8| byte.wrapping_sub(first) < 26;
-    if !bytes.is_ascii() {
+    if !crate::vector::is_ascii(bytes) {
         return None;
     }
     if !bytes.iter().any(|&byte| changes(byte)) {

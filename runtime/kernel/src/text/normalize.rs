@@ -10,7 +10,7 @@ use crate::value::Value;
 #[unsafe(no_mangle)]
 pub extern "C" fn text_normalize(text: Value, compose: bool, compatibility: bool) -> Value {
     let mut rest = text.as_string().units();
-    if matches!(rest, Units::Latin1(bytes) if bytes.is_ascii()) {
+    if matches!(rest, Units::Latin1(bytes) if crate::vector::is_ascii(bytes)) {
         return text;
     }
     let mut result = Builder::with_capacity(rest.len());

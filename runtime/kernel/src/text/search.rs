@@ -8,9 +8,17 @@ use super::new_list;
 use super::template::{Found, Template};
 use crate::string::{Builder, Str, Units};
 use crate::value::Value;
+use crate::vector::{self, Lane};
 
-fn find_unit(text: Units, unit: u16) -> Option<usize> {
-    with_units!(text, |units| Unit::position(units, unit.into()))
+/// The first of `starts` that holds `first`, and `last` so many units later. The text must go on that far.
+#[inline(always)]
+fn find_ends<T: Lane>(starts: &[T], first: u16, last: u16, distance: usize) -> Option<usize> {
+    if first.max(last) > T::MAX {
+        return None;
+    }
+    let offset = (distance * size_of::<T>()) as u32;
+    let at = vector::count_until(starts, |address| T::equal(first, address) & T::equal(last, address + offset));
+    (at < starts.len()).then_some(at)
 }
 
 /// How many units of `part` agree with the text from `at` on.
@@ -18,17 +26,16 @@ fn agreement(text: Units, part: Units, at: usize) -> usize {
     text.slice(at..text.len()).common_prefix(part)
 }
 
-/// Skips to each place of the first unit and compares, until false starts cost more than a linear search would.
+/// Skips to each place where both ends agree and compares, until false starts cost more than a linear search would.
 pub fn find(text: Units, part: Units, mut from: usize) -> Option<usize> {
     let last = text.len().checked_sub(part.len())?;
+    let Some(distance) = part.len().checked_sub(1) else { return (from <= last).then_some(from) };
+    let (head, tail) = (part.get(0), part.get(distance));
     let mut wasted = 0;
     let start = from;
     while from <= last {
-        if part.is_empty() {
-            return Some(from);
-        }
-        from += find_unit(text.slice(from..last + 1), part.get(0))?;
-        let agreed = if part.len() == 1 { 1 } else { agreement(text, part, from) };
+        from += with_units!(text, |units| find_ends(&units[from..last + 1], head, tail, distance))?;
+        let agreed = if part.len() <= 2 { part.len() } else { agreement(text, part, from) };
         if agreed == part.len() {
             return Some(from);
         }
@@ -64,7 +71,21 @@ fn find_linearly(text: Units, part: Units, from: usize) -> Option<usize> {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn text_index_of(text: Value, part: Value, from: u32) -> i32 {
-    find(text.as_string().units(), part.as_string().units(), from as usize).map_or(-1, |index| index as i32)
+    let (text, part) = (text.as_string(), part.as_string());
+    if part.len() == 1
+        && let Some(Units::Latin1(&[unit])) = part.flat_units()
+        && let Some(Units::Latin1(units)) = text.flat_units()
+    {
+        let starts = units.get(from as usize..).unwrap_or_default();
+        let found = Some(vector::count_until(starts, |at| u8::equal(unit.into(), at))).filter(|&at| at < starts.len());
+        return found.map_or(-1, |index| (from + index as u32) as i32);
+    }
+    index_of_any(text, part, from)
+}
+
+#[inline(never)]
+fn index_of_any(text: Str, part: Str, from: u32) -> i32 {
+    find(text.units(), part.units(), from as usize).map_or(-1, |index| index as i32)
 }
 
 /// The last place of `part` that starts at or before `from`.

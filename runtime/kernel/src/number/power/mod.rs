@@ -65,9 +65,14 @@ fn exponential(high: f64, low: f64) -> f64 {
     let [scale, scale_rest] = POWERS[count as usize % POWERS.len()];
     let (sum, error) = exact_sum(scale, scale * top(r));
     let result = sum + (error + scale_rest * (1.0 + top(r)) + (scale + scale_rest) * tail);
-    match count >> POWER_BITS {
-        twos @ -1000..=1000 => f64::from_bits(result.to_bits().wrapping_add((twos as u64) << FRACTION_BITS)),
-        twos => libm::scalbn(result, twos),
+    times_power_of_two(result, count >> POWER_BITS)
+}
+
+#[inline(always)]
+fn times_power_of_two(number: f64, twos: i32) -> f64 {
+    match twos {
+        -1022..=1023 => number * f64::from_bits(((twos + 1023) as u64) << FRACTION_BITS),
+        _ => libm::scalbn(number, twos),
     }
 }
 
@@ -75,12 +80,15 @@ fn exponential(high: f64, low: f64) -> f64 {
 fn exact_power(base: f64, count: i32) -> Option<f64> {
     let (mantissa, exponent) = decompose(base);
     let zeros = mantissa.trailing_zeros();
-    let odd = (mantissa >> zeros).checked_pow(count.unsigned_abs())?;
-    let twos = (exponent + zeros as i32).checked_mul(count)?;
+    let (odd, times) = (mantissa >> zeros, count.unsigned_abs());
+    // Testing each product for overflow is slow, and seldom needed.
+    let surely_fits = u64::from(64 - odd.leading_zeros()) * u64::from(times) <= 64;
+    let odd = if surely_fits { odd.wrapping_pow(times) } else { odd.checked_pow(times)? };
+    let twos = i32::try_from(i64::from(exponent + zeros as i32) * i64::from(count)).ok()?;
     if count >= 0 {
-        Some(libm::scalbn(odd as f64, twos))
+        Some(times_power_of_two(odd as f64, twos))
     } else {
-        (odd <= super::MAX_EXACT).then(|| libm::scalbn(1.0 / odd as f64, twos))
+        (odd <= super::MAX_EXACT).then(|| times_power_of_two(1.0 / odd as f64, twos))
     }
 }
 
