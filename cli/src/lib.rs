@@ -28,5 +28,5 @@ pub use build::{build, build_file, build_file_with_report, emit, emit_file};
 pub use error::{Error, Warning};
 pub use explain::{Explanation, Selection, explain, explain_html, explain_html_file, explain_text};
 pub use options::{Emit, Level, Options, Target};
-pub use run::{Outcome, RunOptions, Runnable, Stats, Status, run};
+pub use run::{Grant, Outcome, RunOptions, Runnable, Stats, Status, run};
 pub use size_report::{BuiltinSize, ModuleSize, SizeReport};

@@ -57,6 +57,8 @@ pub struct Options {
     pub defines: Vec<(String, String)>,
     /// Is told of code that will throw if it is reached. [`Warning`](crate::Warning) shows it to a person.
     pub on_warning: Option<fn(&Diagnostic)>,
+    /// Is told the name and size of each file that is embedded for `fs` to read.
+    pub on_embed: Option<fn(&str, usize)>,
     /// Names from [`optional_passes`](crate::optional_passes).
     pub disabled_passes: Vec<String>,
     /// Runs the IR verifier after every pass.
@@ -73,8 +75,8 @@ pub struct Options {
 
 impl Options {
     pub(crate) fn for_frontend(&self) -> aotc_frontend::Options {
-        let Options { source_type, parts, conditions, defines, on_warning, .. } = self.clone();
-        aotc_frontend::Options { source_type, parts, conditions, defines, on_warning }
+        let Options { source_type, parts, conditions, defines, on_warning, on_embed, .. } = self.clone();
+        aotc_frontend::Options { source_type, parts, conditions, defines, on_warning, on_embed }
     }
 
     pub(crate) fn for_midend(&self) -> aotc_midend::Options {

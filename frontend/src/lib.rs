@@ -46,6 +46,8 @@ pub struct Options {
     pub defines: Vec<(String, String)>,
     /// Is told of code that will throw if it is reached.
     pub on_warning: Option<fn(&Diagnostic)>,
+    /// Is told the name and size of each file that is embedded for `fs` to read.
+    pub on_embed: Option<fn(&str, usize)>,
 }
 
 /// The parser and the walks over its tree recurse, as far as `parse` lets code nest.

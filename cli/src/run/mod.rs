@@ -2,6 +2,9 @@
 
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
 mod native;
+mod sandbox;
+#[cfg(unix)]
+mod stdio;
 mod wasm;
 
 #[cfg(not(all(target_os = "linux", target_arch = "x86_64")))]
@@ -24,8 +27,7 @@ mod native {
 use crate::options::LARGE_STACK_BYTES;
 use crate::{Error, Options, Target};
 use std::fmt;
-use std::path::Path;
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 #[derive(Clone, Debug, Default)]
@@ -39,14 +41,37 @@ pub struct RunOptions {
     pub stats: bool,
     /// Prepares Wasm with wasmtime's baseline compiler, which starts sooner but runs slower.
     pub quick_start: bool,
+    /// The only folders that a Wasm program can reach. A native one is not confined.
+    pub folders: Vec<Grant>,
+    /// All the environment of a Wasm program. A native one also inherits ours, unless its output is captured.
+    pub variables: Vec<(String, String)>,
+    /// How many instructions a Wasm program may run.
+    pub fuel: Option<u64>,
+    /// How large a Wasm program's memory may grow.
+    pub max_memory_bytes: Option<u64>,
     pub timeout: Option<Duration>,
 }
 
+/// A folder that a program may read and change.
+#[derive(Clone, Debug)]
+pub struct Grant {
+    pub folder: PathBuf,
+    /// The path that the program knows it by. Without one it lies where it does for us, and the program starts in our
+    /// working folder.
+    pub seen_as: Option<String>,
+}
+
 impl RunOptions {
-    /// All that a program sees of the environment: our time zone, or UTC if its output is to be compared.
-    fn variables(&self) -> Option<(&'static str, String)> {
-        let zone = if self.capture { Some("UTC".into()) } else { std::env::var("TZ").ok() };
-        zone.map(|zone| ("TZ", zone))
+    /// Refuses what only Wasm can honour.
+    fn check_native(&self) -> Result<(), Error> {
+        let refused = [
+            (self.fuel.is_some(), "`--fuel`"),
+            (self.max_memory_bytes.is_some(), "`--max-memory`"),
+            (self.folders.iter().any(|grant| grant.seen_as.is_some()), "`--dir` with `::`"),
+        ];
+        refused.iter().find(|(is_given, _)| *is_given).map_or(Ok(()), |(_, option)| {
+            Err(Error::Request(format!("{option} needs `--target wasm`: a native program runs in no sandbox")))
+        })
     }
 }
 
@@ -56,6 +81,9 @@ pub enum Status {
     /// Ended by a Wasm trap or a signal.
     Crashed(String),
     TimedOut,
+    OutOfFuel,
+    /// It needed more than [`RunOptions::max_memory_bytes`].
+    OutOfMemory,
 }
 
 /// Displays as one line of JSON.
@@ -83,7 +111,7 @@ pub struct Outcome {
 
 /// A program that is ready to run, any number of times.
 ///
-/// Whether `stats`, `quick_start` and `timeout` are set is fixed when it is made, so give the same
+/// Whether `stats`, `quick_start`, `fuel` and `timeout` are set is fixed when it is made, so give the same
 /// settings then as to [`Runnable::run`].
 pub struct Runnable(Kind);
 
@@ -99,6 +127,9 @@ pub fn run(entry: &Path, options: &Options, how: &RunOptions) -> Result<Outcome,
 
 impl Runnable {
     pub fn build(entry: &Path, options: &Options, how: &RunOptions) -> Result<Runnable, Error> {
+        if options.target == Target::X86_64 {
+            how.check_native()?;
+        }
         let stack_bytes = options.machine_stack_bytes.unwrap_or(LARGE_STACK_BYTES);
         // A native program reports its own counters. Those of a Wasm module can be read from its memory.
         let reports = how.stats && options.target == Target::X86_64;
@@ -116,28 +147,13 @@ impl Runnable {
         Ok(Runnable(Kind::Wasm(Box::new(wasm::Module::new(bytes, LARGE_STACK_BYTES, how)?))))
     }
 
-    /// Starts the program afresh, with no environment but `TZ`. A Wasm program sees no files.
+    /// Starts the program afresh.
     pub fn run(&self, how: &RunOptions) -> Result<Outcome, Error> {
         match &self.0 {
             Kind::Wasm(module) => module.run(how),
-            Kind::Native(executable) => executable.run(how),
+            Kind::Native(executable) => how.check_native().and_then(|()| executable.run(how)),
         }
     }
-}
-
-/// Runs `work`, and calls `interrupt` from another thread if it takes longer than `timeout`.
-/// Also returns whether it did.
-fn with_watchdog<T>(timeout: Option<Duration>, interrupt: impl FnOnce() + Send, work: impl FnOnce() -> T) -> (T, bool) {
-    let Some(timeout) = timeout else { return (work(), false) };
-    std::thread::scope(|scope| {
-        let (working, finished) = mpsc::channel::<()>();
-        let watchdog = scope.spawn(move || {
-            (finished.recv_timeout(timeout) == Err(RecvTimeoutError::Timeout)).then(interrupt).is_some()
-        });
-        let result = work();
-        drop(working);
-        (result, watchdog.join().expect("the watchdog does not panic"))
-    })
 }
 
 impl fmt::Display for Status {
@@ -146,6 +162,8 @@ impl fmt::Display for Status {
             Status::Exited(code) => write!(f, "exited with status {code}"),
             Status::Crashed(cause) => write!(f, "crashed: {cause}"),
             Status::TimedOut => f.write_str("ran out of time"),
+            Status::OutOfFuel => f.write_str("ran out of fuel"),
+            Status::OutOfMemory => f.write_str("ran out of memory"),
         }
     }
 }

@@ -3,12 +3,13 @@
 //! Linux counts the memory of the process that started a child in that child's peak, and ours has
 //! just run a compiler. So a measured child is traced, and its own peak is read as it exits.
 
-use super::{Outcome, RunOptions, Stats, Status, with_watchdog};
+use super::{Outcome, RunOptions, Stats, Status};
 use crate::Error;
 use std::io::{self, ErrorKind, Read, Write};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::PathBuf;
 use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 /// No line of counters is longer.
@@ -37,10 +38,13 @@ impl Executable {
 
     fn start(&self, how: &RunOptions) -> io::Result<Child> {
         let mut command = Command::new(self.path());
-        command.arg0("program").args(&how.args).env_clear().envs(how.variables());
+        command.arg0("program").args(&how.args);
         if how.capture {
+            // What is captured is to be compared, so it must not depend on the machine.
+            command.env_clear().env("TZ", "UTC");
             command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         }
+        command.envs(how.variables.iter().cloned());
         if self.reports {
             command.stderr(Stdio::piped());
             let trace_me = || {
@@ -91,6 +95,21 @@ impl Executable {
         let stats = exit.code().and(report).map(|stats| Stats { peak_memory_bytes, ..stats });
         Ok(Outcome { status, stdout, stderr, stats })
     }
+}
+
+/// Runs `work`, and calls `interrupt` from another thread if it takes longer than `timeout`.
+/// Also returns whether it did.
+fn with_watchdog<T>(timeout: Option<Duration>, interrupt: impl FnOnce() + Send, work: impl FnOnce() -> T) -> (T, bool) {
+    let Some(timeout) = timeout else { return (work(), false) };
+    std::thread::scope(|scope| {
+        let (working, finished) = mpsc::channel::<()>();
+        let watchdog = scope.spawn(move || {
+            (finished.recv_timeout(timeout) == Err(RecvTimeoutError::Timeout)).then(interrupt).is_some()
+        });
+        let result = work();
+        drop(working);
+        (result, watchdog.join().expect("the watchdog does not panic"))
+    })
 }
 
 /// Copies `from` to `to`, but for the line of counters that it ends with if it `reports`.

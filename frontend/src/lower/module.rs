@@ -90,7 +90,7 @@ impl<'l, 'a> Lower<'l, 'a> {
     }
 
     fn location(&self, id: ModuleId) -> Location {
-        Location::of(&self.file_name(id))
+        self.modules.root.locate(&self.file_name(id))
     }
 
     fn glue(&mut self, glue: Glue) -> FuncId {
@@ -359,7 +359,9 @@ impl<'l, 'a> Lower<'l, 'a> {
         let (modules, mut table) = (self.modules, Vec::new());
         for (&(specifier, _), entry) in modules.all[id].indirect.iter().filter(|it| it.0.1 == for_import) {
             let (path, load) = match *entry {
-                Indirect::Path(ref path) => (path.clone(), Constant::Undefined),
+                Indirect::Core(ref name) => (name.clone(), Constant::Undefined),
+                Indirect::File(ref name) if for_import => (modules.root.locate(name).url, Constant::Undefined),
+                Indirect::File(ref name) => (modules.root.locate(name).path, Constant::Undefined),
                 Indirect::Load(target) => {
                     let load = self.glue(Glue::Load(target));
                     (self.location(target).path, self.function_value(load))

@@ -5,7 +5,7 @@
 
 use super::rerun::Place;
 use super::resolve::{Target, has_source_extension, is_installed};
-use super::{Loader, Location, ModuleId};
+use super::{Loader, ModuleId};
 use crate::SourceType;
 use crate::literal::text_of;
 use cranelift_entity::EntityRef;
@@ -17,7 +17,9 @@ use oxc::span::{GetSpan, Span};
 pub enum Indirect {
     Load(ModuleId),
     /// The file is only named, so it is not in the program.
-    Path(String),
+    File(String),
+    /// The name of one of Node's modules.
+    Core(String),
 }
 
 #[derive(Default)]
@@ -109,13 +111,12 @@ impl Loader<'_, '_> {
         }
         for (name, is_import) in uses.resolved {
             if let Ok(target) = self.finder.find(&self.found[id.index()].path, name, is_import) {
-                let path = match target {
-                    Target::File { path, .. } if is_import => Location::of(&self.relative_name(&path)).url,
-                    Target::File { path, .. } => Location::of(&self.relative_name(&path)).path,
-                    Target::Host(_) if !is_import => name.to_owned(),
-                    Target::Host(name) => name,
+                let entry = match target {
+                    Target::File { path, .. } => Indirect::File(self.relative_name(&path)),
+                    Target::Host(_) if !is_import => Indirect::Core(name.to_owned()),
+                    Target::Host(name) => Indirect::Core(name),
                 };
-                self.modules.all[id].indirect.entry((name, is_import)).or_insert(Indirect::Path(path));
+                self.modules.all[id].indirect.entry((name, is_import)).or_insert(entry);
             }
         }
     }

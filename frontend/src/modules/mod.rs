@@ -3,10 +3,12 @@
 mod commonjs;
 mod core;
 mod dynamic;
+mod embed;
 mod generated;
 mod indirect;
 mod link;
 mod location;
+mod paths;
 mod rerun;
 mod resolve;
 
@@ -93,6 +95,7 @@ pub struct Modules<'a> {
     pub core_exports: IndexMap<(ModuleId, &'a str), VarId>,
     /// The module behind each name in a `$coreExport`, if the program has that name.
     pub lazy: IndexMap<&'a str, ModuleId>,
+    pub root: location::VirtualRoot,
     sites: Vec<Site>,
 }
 
@@ -190,6 +193,7 @@ impl<'a> Modules<'a> {
             loader.link();
             loader.settle_faults();
             loader.find_cycles();
+            loader.place_files(options.on_embed);
         }
         (loader.out.errors.len() == earlier_errors).then_some(loader.modules)
     }

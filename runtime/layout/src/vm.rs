@@ -43,6 +43,11 @@ const FUSES: u32 = START + 104;
 pub const PACKED: u32 = START + 120;
 /// The list of built-in properties that were left out, if the kernel must check for them.
 pub const DROPPED: u32 = START + 124;
+/// Where buffered output lies, how many bytes of it there are, and the descriptor that they are for. A host that stops
+/// the program can write them out.
+pub const OUTPUT_BUFFER: u32 = START + 108;
+pub const OUTPUT_LENGTH: u32 = START + 112;
+pub const OUTPUT_DESCRIPTOR: u32 = START + 116;
 pub const END: u32 = START + 128;
 
 pub const NURSERY_BYTES: u32 = 4 << 20;

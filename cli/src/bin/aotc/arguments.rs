@@ -48,6 +48,8 @@ pub struct Run {
     #[arg(long)]
     pub stats: bool,
     #[command(flatten)]
+    pub sandbox: crate::sandbox::Sandbox,
+    #[command(flatten)]
     pub configuration: Configuration,
     /// Arguments for the program
     #[arg(last = true)]

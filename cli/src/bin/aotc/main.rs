@@ -3,16 +3,14 @@
 mod arguments;
 mod diff;
 mod explain;
+mod sandbox;
 
-use aotc::{Error, RunOptions, Runnable, Status, Target};
+use aotc::{Error, RunOptions, Runnable, Target};
 use arguments::{Build, Command, Run};
 use clap::Parser;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-
-/// The status when the program ends by a trap or a signal, as a shell reports an abort.
-const CRASHED: u8 = 134;
 
 fn main() -> ExitCode {
     let result = match Command::parse() {
@@ -44,6 +42,7 @@ fn print(text: &str) -> Result<(), Error> {
 
 fn build(Build { entry, output, emit, rewrites, size_report, configuration }: Build) -> Result<(), Error> {
     let mut options = configuration.options();
+    options.on_embed = Some(|name, bytes| report(format_args!("embedded {name} ({bytes} bytes)")));
     let _rewrites = rewrites.then(|| explain::Rewrites::of(&mut options));
     let Some(form) = emit else {
         let output = output.unwrap_or_else(|| default_output(&entry, options.target));
@@ -65,8 +64,8 @@ fn default_output(entry: &Path, target: Target) -> PathBuf {
     Path::new(entry.file_name().unwrap_or_default()).with_extension(if target == Target::Wasm { "wasm" } else { "" })
 }
 
-fn run(Run { entry, stats, configuration, args }: Run) -> Result<ExitCode, Error> {
-    let (options, how) = (configuration.options(), RunOptions { args, stats, ..RunOptions::default() });
+fn run(Run { entry, stats, sandbox, configuration, args }: Run) -> Result<ExitCode, Error> {
+    let (options, how) = (configuration.options(), RunOptions { args, stats, ..sandbox.options() });
     let program = if entry.extension().is_none_or(|extension| extension != "wasm") {
         Runnable::build(&entry, &options, &how)?
     } else if options.target == Target::Wasm {
@@ -76,13 +75,7 @@ fn run(Run { entry, stats, configuration, args }: Run) -> Result<ExitCode, Error
         return Err(Error::Request(format!("a Wasm module cannot run with `--target {}`", options.target)));
     };
     let outcome = program.run(&how)?;
-    let code = match outcome.status {
-        Status::Exited(code) => code as u8,
-        other => {
-            report(format_args!("error: the program {other}"));
-            CRASHED
-        }
-    };
+    let code = sandbox::exit_code(&outcome.status, &how);
     outcome.stats.into_iter().for_each(report);
     Ok(code.into())
 }

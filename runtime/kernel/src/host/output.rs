@@ -1,6 +1,8 @@
 //! Buffered output. The one buffer holds bytes for one descriptor at a time, so writes keep their order.
 //! Only standard output stays in it between calls, and then only if it is not a terminal.
 
+use aotc_layout::vm;
+
 use super::{Errno, linux, system, wasi};
 use crate::global::Global;
 use crate::string::encode_utf8;
@@ -11,19 +13,36 @@ const STANDARD_OUTPUT: u32 = 1;
 const BUFFER_BYTES: u32 = 16 << 10;
 
 static BUFFER: Global<[u8; BUFFER_BYTES as usize]> = Global::new([0; _]);
-static LENGTH: Global<u32> = Global::new(0);
-static DESCRIPTOR: Global<u32> = Global::new(0);
+const LENGTH: Word = Word(vm::OUTPUT_LENGTH);
+const DESCRIPTOR: Word = Word(vm::OUTPUT_DESCRIPTOR);
 static MAY_WAIT: Global<bool> = Global::new(false);
 /// The last error in writing to each of the two descriptors, by its lowest bit, or zero.
 static ERRORS: Global<[Errno; 2]> = Global::new([Errno(0); 2]);
+
+/// A variable at a fixed address.
+struct Word(u32);
+
+impl Word {
+    #[inline(always)]
+    fn get(&self) -> u32 {
+        heap::read_u32(self.0)
+    }
+
+    #[inline(always)]
+    fn set(&self, value: u32) {
+        heap::write_u32(self.0, value);
+    }
+}
 
 /// What cannot be written is dropped, as `console` ignores errors.
 #[inline(never)]
 #[unsafe(export_name = "host_flush")]
 pub extern "C" fn flush() {
-    let mut written = 0;
-    while written < LENGTH.get() {
-        let rest = heap::slice(BUFFER.address() + written, LENGTH.get() - written);
+    let (mut written, length) = (0, LENGTH.get());
+    // Emptied first, so that a host that stops the program here writes nothing twice.
+    LENGTH.set(0);
+    while written < length {
+        let rest = heap::slice(BUFFER.address() + written, length - written);
         match system!(write(DESCRIPTOR.get(), rest)) {
             Ok(count) => written += count as u32,
             Err(error) => {
@@ -32,7 +51,6 @@ pub extern "C" fn flush() {
             }
         }
     }
-    LENGTH.set(0);
 }
 
 #[inline(never)]
@@ -40,6 +58,7 @@ fn select(descriptor: u32) {
     if descriptor != DESCRIPTOR.get() {
         flush();
         DESCRIPTOR.set(descriptor);
+        heap::write_u32(vm::OUTPUT_BUFFER, BUFFER.address());
         MAY_WAIT.set(descriptor == STANDARD_OUTPUT && !system!(is_terminal(descriptor)));
     }
 }

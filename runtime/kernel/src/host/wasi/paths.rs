@@ -1,7 +1,8 @@
 //! Gives WASI, which has only descriptors of preopened folders, one tree of paths and a working folder.
 //!
-//! The working folder starts as `PWD` if the host sets that, and otherwise as the root. A preopened folder lies where
-//! its name leads from there. Any other path does not exist. None of this is what keeps a program in: the host is.
+//! The working folder starts as what comes before `/./` in the name of a preopened folder, or else as `PWD`, or else as
+//! the root. A preopened folder lies where its name leads from there, and any other path does not exist. None of this
+//! is what keeps a program in: the host is.
 
 use alloc::vec;
 use alloc::vec::Vec;
@@ -62,8 +63,10 @@ fn preopen_name(descriptor: u32) -> Option<Vec<u8>> {
 fn with_tree<R>(action: impl FnOnce(&mut Tree) -> R) -> R {
     #[inline(never)]
     fn read() -> Tree {
-        let working = absolute(b"", &crate::host::variable("PWD").unwrap_or_default());
-        let preopens = (FIRST_PREOPEN..).map_while(preopen_name).map(|name| absolute(&working, &name)).collect();
+        let names: Vec<_> = (FIRST_PREOPEN..).map_while(preopen_name).collect();
+        let marked = names.iter().find_map(|name| Some(&name[..name.windows(3).position(|part| part == b"/./")?]));
+        let working = absolute(b"", marked.unwrap_or(&crate::host::variable("PWD").unwrap_or_default()));
+        let preopens = names.iter().map(|name| absolute(&working, name)).collect();
         Tree { working, preopens }
     }
     TREE.with(|tree| action(tree.get_or_insert_with(read)))
