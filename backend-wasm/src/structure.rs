@@ -8,6 +8,7 @@
 
 use crate::encode::Encoder;
 use crate::flow::Flow;
+use aotc_ir::low::Op;
 use aotc_ir::{Block, Cfg, Exit};
 use cranelift_entity::SecondaryMap;
 use smallvec::SmallVec;
@@ -157,11 +158,21 @@ impl Writer<'_, '_> {
             let leaves_loop = self.cfg.loop_depth(to) < self.cfg.loop_depth(block);
             (!falls_through(to), body[to].cold, self.needs_br(block, to), leaves_loop)
         };
-        let inverted = claim(no) > claim(yes);
+        // Cranelift makes a Boolean to negate an ordering of floats, which has no opposite.
+        let test = body[block].term.operand.map(|test| body[test].op);
+        let resists = matches!(test, Some(Op::Binary(op)) if op.is_comparison() && op.negated().is_none());
+        let inverted = claim(no) > claim(yes) && (!resists || body[no].cold != body[yes].cold);
         let (side, main) = if inverted { (no, yes) } else { (yes, no) };
         self.encoder.test(&self.flow.code[block], inverted);
+        // Cranelift puts the moves that a `br_if` needs right after it, and the usual path jumps over them. In an
+        // `if` they are out of the way. Only a path that calls something has much to move.
+        let is_guard = !body[block].cold
+            && body[side].cold
+            && body[side].term.edges.is_empty()
+            && body[side].insts.iter().any(|&inst| body[inst].op.is_call());
         // A hint takes four bytes, and a path that ends at once is out of the way without one.
-        let is_worth_hint = |cold: Block| !body[cold].term.edges.is_empty() || self.cfg.loop_depth(block) > 0;
+        let is_worth_hint =
+            |cold: Block| !body[cold].term.edges.is_empty() || (self.cfg.loop_depth(block) > 0 && !is_guard);
         if !body[block].cold && body[side].cold != body[main].cold {
             let cold = if body[side].cold { side } else { main };
             if is_worth_hint(cold) {
@@ -178,7 +189,7 @@ impl Writer<'_, '_> {
             return;
         }
         self.tasks.push(Task::Edge(block, main, follow));
-        if self.needs_br(block, side) {
+        if self.needs_br(block, side) && !is_guard {
             self.encoder.control(Instruction::BrIf(self.depth_of(block, side)));
         } else {
             self.open(Instruction::If(BlockType::Empty));

@@ -83,6 +83,24 @@ fn a_loop_with_side_entries_gets_one_table() {
 }
 
 #[test]
+fn only_a_guard_whose_exit_calls_is_an_if() {
+    for calls in [true, false] {
+        let (mut body, test) = with_param();
+        let [second, done, exit] = [(); 3].map(|()| body.add_block());
+        body[Block::ENTRY].term = Terminator::branch(test, exit, second);
+        let next = add(&mut body, second, test, 1);
+        body[second].term = Terminator::branch(next, exit, done);
+        body[done].term = Terminator::ret(Some(next));
+        if calls {
+            body.append(exit, Op::Call(FuncId::from_u32(0)), &[], Type::Void, ());
+        }
+        (body[exit].term, body[exit].cold) = (Terminator::ret(Some(test)), true);
+        let code = code(body);
+        assert_eq!(code.contains("br_if"), !calls, "{code}");
+    }
+}
+
+#[test]
 fn long_functions_need_no_deep_stack() {
     let (mut body, mut value) = with_param();
     let mut block = Block::ENTRY;

@@ -63,6 +63,14 @@ impl Op {
             || self.is_call()
     }
 
+    /// Whether it is a comparison, and so gives zero or one.
+    pub fn is_test(self) -> bool {
+        match self {
+            Op::Binary(op) => op.is_comparison(),
+            op => matches!(op, Op::Unary(UnaryOp::I32Eqz | UnaryOp::I64Eqz)),
+        }
+    }
+
     pub fn is_call(self) -> bool {
         matches!(self, Op::Call(_) | Op::CallIndirect | Op::CallImport(_) | Op::Syscall)
     }

@@ -5,7 +5,8 @@
 //! other blocks, get one number but stay where they are: they are cheaper to redo than to keep in a
 //! register. A test that a dominating branch has decided is not made again.
 //!
-//! Left alone: loads and stores, apart from their addresses.
+//! A load repeats an earlier one if nothing on any path between them writes memory. Cold code loads again, so
+//! that hot code need not keep the value for it.
 
 use super::bits::Bits;
 use super::peephole::{self, Rewrite};
@@ -29,6 +30,9 @@ pub fn run(body: &mut Body) -> bool {
         numbers: SecondaryMap::new(),
         available: FxHashMap::default(),
         decided: FxHashMap::default(),
+        memory: 0,
+        last_memory: 0,
+        memory_at_end: SecondaryMap::new(),
     };
     let mut lost_edges = false;
     let mut pending = vec![Block::ENTRY];
@@ -45,13 +49,15 @@ pub fn run(body: &mut Body) -> bool {
                 folder.aliases.set(inst, result);
             }
         }
+        folder.memory_at_end[block] = Some(folder.memory);
         lost_edges |= folder.fold_terminator();
         pending.extend(cfg.children[block].iter().rev());
     }
     lost_edges
 }
 
-type Expression = (Op, Type, [PackedOption<Value>; 3]);
+/// The last part is the state of memory for a load, and otherwise zero.
+type Expression = (Op, Type, [PackedOption<Value>; 3], u32);
 
 /// The walk is in preorder, so a table entry that does not dominate the current block never will again.
 pub struct Folder<'a> {
@@ -65,6 +71,10 @@ pub struct Folder<'a> {
     available: FxHashMap<Expression, (Value, Block)>,
     /// The outcome of a test in all that a block dominates.
     decided: FxHashMap<Value, (bool, Block)>,
+    /// Numbers the states of memory: the current one, the highest so far, and those in which blocks end.
+    memory: u32,
+    last_memory: u32,
+    memory_at_end: SecondaryMap<Block, Option<u32>>,
 }
 
 impl Folder<'_> {
@@ -105,8 +115,18 @@ impl Folder<'_> {
         }
     }
 
+    fn forget_memory(&mut self) {
+        self.last_memory += 1;
+        self.memory = self.last_memory;
+    }
+
     fn enter(&mut self, block: Block, incoming: &Incoming) {
         self.block = block;
+        let mut states = incoming[block].iter().map(|&(from, _)| self.memory_at_end[from]);
+        match states.next().flatten().filter(|&first| states.all(|state| state == Some(first))) {
+            Some(state) => self.memory = state,
+            None => self.forget_memory(),
+        }
         if let [(from, _)] = incoming[block][..]
             && let Terminator { exit: Exit::Branch, operand: Some(test), edges } = &self.body[from].term
         {
@@ -162,17 +182,19 @@ impl Folder<'_> {
     }
 
     fn find_equal(&mut self, inst: Value) -> Option<Value> {
-        let node = &self.body[inst];
-        if node.op.has_side_effects() || node.op.reads_memory() {
+        if self.body[inst].op.has_side_effects() {
+            self.forget_memory();
             return None;
         }
+        let node = &self.body[inst];
+        if node.op.reads_memory() && self.body[self.block].cold {
+            return None;
+        }
+        let memory = if node.op.reads_memory() { self.memory } else { 0 };
         let operands = std::array::from_fn(|index| node.args.get(index).map(|&arg| self.number(arg)).into());
         let is_constant = node.args.is_empty();
-        let is_test = match node.op {
-            Op::Binary(op) => op.is_comparison(),
-            op => matches!(op, Op::Unary(UnaryOp::I32Eqz | UnaryOp::I64Eqz)),
-        };
-        let entry = self.available.entry((node.op, node.ty, operands)).or_insert((inst, self.block));
+        let is_test = node.op.is_test();
+        let entry = self.available.entry((node.op, node.ty, operands, memory)).or_insert((inst, self.block));
         let (equal, home) = *entry;
         if equal == inst {
             return None;

@@ -6,7 +6,7 @@
 
 use super::kernel::Kernel;
 use super::place::{Packed, Placement, Table};
-use super::{inline, lift, pack, simplify};
+use super::{finish, inline, lift, pack, simplify};
 use aotc_ir::low::{Body, Boundary, Data, DataId, Func, FuncId, Import, ImportId, Module, Op, Signature, Symbol, Type};
 use aotc_ir::{Block, Terminator};
 use cranelift_entity::{EntitySet, PrimaryMap};
@@ -309,17 +309,13 @@ impl Linker {
         change: impl Fn(&mut Func) -> bool + Sync,
     ) -> Result<(), String> {
         let mut taken: Vec<(FuncId, Func)> = ids.filter_map(|id| Some((id, self.funcs[id].take()?))).collect();
-        let verify = |func: &Func, when: &str| match options.verify.then(|| aotc_ir::verify::low(func)) {
-            Some(Err(error)) => Err(format!("{} is invalid {when}: {error}", func.name)),
-            _ => Ok(()),
-        };
         let failure = taken.par_iter_mut().find_map_first(|(_, func)| {
             if !change(func) {
                 return None;
             }
-            let checked = verify(func, "before simplifying").and_then(|()| {
+            let checked = verify(options, func, "before simplifying").and_then(|()| {
                 simplify::run(&mut func.body, options.optimise);
-                verify(func, "after simplifying")
+                verify(options, func, "after simplifying")
             });
             checked.err()
         });
@@ -354,6 +350,11 @@ impl Linker {
             }
             funcs.push(func);
         }
+        let failure = funcs.values_mut().into_slice().par_iter_mut().find_map_first(|func: &mut Func| {
+            options.optimise.then(|| finish::run(&mut func.body))?;
+            verify(options, func, "after finishing").err()
+        });
+        failure.map_or(Ok(()), Err)?;
         let module = Module {
             funcs,
             imports: imports.iter().map(|&id| self.imports[id].clone()).collect(),
@@ -369,6 +370,13 @@ impl Linker {
             aotc_ir::verify::low_calls(&module)?;
         }
         Ok((module, order.into_iter().collect()))
+    }
+}
+
+fn verify(options: &LinkOptions, func: &Func, when: &str) -> Result<(), String> {
+    match options.verify.then(|| aotc_ir::verify::low(func)) {
+        Some(Err(error)) => Err(format!("{} is invalid {when}: {error}", func.name)),
+        _ => Ok(()),
     }
 }
 

@@ -4,9 +4,12 @@
 
 mod bits;
 mod boundary;
+mod branches;
 mod compress;
 mod evaluate;
+mod finish;
 mod fold;
+mod halves;
 mod inline;
 mod kernel;
 mod lift;
@@ -15,6 +18,7 @@ mod pack;
 mod peephole;
 mod place;
 mod simplify;
+mod tables;
 #[cfg(test)]
 mod tests;
 mod thread;

@@ -1,3 +1,5 @@
+mod finishing;
+
 use super::{LinkOptions, Linker, evaluate, kernel::Kernel, lift, simplify};
 use aotc_ir::low::{BinaryOp, Body, Data, Func, FuncId, LoadKind, Op, StoreKind, Symbol, Type, UnaryOp};
 use aotc_ir::{Block, Edge, Exit, Terminator, Value, text, verify};
@@ -96,23 +98,52 @@ fn an_edge_skips_a_test_that_it_decides() {
     assert!(func.body[other].cold);
 }
 
-/// Runs straight-line integer code.
+/// Runs integer code that does not touch memory.
 fn run(func: &Func, arguments: [u64; 2]) -> u64 {
-    let (body, data) = (&func.body, &func.body[Block::ENTRY]);
+    let body = &func.body;
     let mut values = cranelift_entity::SecondaryMap::<Value, u64>::new();
-    for (&param, argument) in data.params.iter().zip(arguments) {
-        values[param] = argument & evaluate::mask(body[param].ty);
-    }
-    for &inst in &data.insts {
-        let arg = |index: usize| values[body[inst].args[index]];
-        values[inst] = match body[inst].op {
-            Op::Const(bits) => bits,
-            Op::Unary(op) => evaluate::unary(op, arg(0)).unwrap(),
-            Op::Binary(op) => evaluate::binary(op, arg(0), arg(1)).unwrap(),
-            op => panic!("{op:?}"),
+    let (mut data, mut passed) = (&body[Block::ENTRY], arguments.to_vec());
+    loop {
+        for (&param, argument) in data.params.iter().zip(passed) {
+            values[param] = argument & evaluate::mask(body[param].ty);
+        }
+        for &inst in &data.insts {
+            let arg = |index: usize| values[body[inst].args[index]];
+            values[inst] = match body[inst].op {
+                Op::Const(bits) => bits,
+                Op::Unary(op) => evaluate::unary(op, arg(0)).unwrap(),
+                Op::Binary(op) => evaluate::binary(op, arg(0), arg(1)).unwrap(),
+                Op::Select => arg(if arg(0) != 0 { 1 } else { 2 }),
+                op => panic!("{op:?}"),
+            };
+        }
+        let (operand, edges) = (data.term.operand.map_or(0, |operand| values[operand]), &data.term.edges);
+        let edge = match data.term.exit {
+            Exit::Return => return operand,
+            Exit::Branch => &edges[usize::from(operand == 0)],
+            _ => &edges[(operand as usize).min(edges.len() - 1)],
         };
+        (data, passed) = (&body[edge.to], edge.args.iter().map(|&arg| values[arg]).collect());
     }
-    values[data.term.operand.unwrap()]
+}
+
+#[test]
+fn a_load_is_repeated_only_after_a_write_or_in_cold_code() {
+    for (writes, is_cold, loads) in [(false, false, 1), (true, false, 2), (false, true, 2)] {
+        let (mut b, [address, other]) = Builder::new([Type::I32, Type::I32]);
+        let [side, join] = [(); 2].map(|()| b.body.add_block());
+        let load = Op::Load(LoadKind::I32Load, 0);
+        let first = b.op(load, &[address], Type::I32);
+        b.end(Terminator::branch(first, side, Edge::new(join, &[other])), side);
+        if writes {
+            b.op(Op::Store(StoreKind::I32Store8, 0), &[other, other], Type::Void);
+        }
+        b.end(Terminator::jump(Edge::new(join, &[address])), join);
+        b.body[join].cold = is_cold;
+        let (merged, second) = (b.body.add_param(join, Type::I32), b.op(load, &[address], Type::I32));
+        let sum = b.op(Op::Binary(BinaryOp::I32Add), &[merged, second], Type::I32);
+        assert_eq!(ops(&simplified(b.finish(Some(sum)))).iter().filter(|&&op| op == load).count(), loads);
+    }
 }
 
 #[test]
