@@ -82,7 +82,7 @@ impl Cx {
     }
 
     pub fn is_enabled(&self, pass: &str) -> bool {
-        let only_grows = self.options.prefers_size && matches!(pass, "peel");
+        let only_grows = self.options.prefers_size && matches!(pass, "peel" | "patterns");
         self.options.optimise && !only_grows && !self.options.disabled_passes.iter().any(|name| name == pass)
     }
 

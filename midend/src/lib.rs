@@ -7,6 +7,7 @@ mod link;
 mod lower;
 mod machine;
 mod passes;
+mod pattern;
 mod pipeline;
 mod predict;
 mod resume;
@@ -71,7 +72,8 @@ impl std::error::Error for Error {}
 /// The names of the passes that can be switched off.
 pub fn optional_passes() -> Vec<&'static str> {
     let per_function = pipeline::all().filter(|pass| pass.is_optional).map(|pass| pass.name);
-    let names: indexmap::IndexSet<_> = speculate::PASSES.into_iter().chain(per_function).collect();
+    let names: indexmap::IndexSet<_> =
+        speculate::PASSES.into_iter().chain(per_function).chain([pattern::NAME]).collect();
     names.into_iter().collect()
 }
 

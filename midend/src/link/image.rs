@@ -124,7 +124,7 @@ impl<'a> Image<'a> {
         address
     }
 
-    fn write(&mut self, address: u32, bytes: &[u8]) {
+    pub fn write(&mut self, address: u32, bytes: &[u8]) {
         self.data.bytes[(address - vm::START) as usize..][..bytes.len()].copy_from_slice(bytes);
     }
 

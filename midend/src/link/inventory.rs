@@ -43,6 +43,7 @@ pub struct Surveyor<'a> {
     fast: &'a FastBodies,
     live: &'a Live,
     bodies: FxHashMap<low::FuncId, Body>,
+    patterns: Vec<low::FuncId>,
     names: BuiltinNames,
     lines: FxHashMap<u32, Lines>,
     reasons: IndexMap<String, Vec<String>>,
@@ -56,9 +57,15 @@ fn function_of(item: Item) -> Option<FuncId> {
 }
 
 impl<'a> Surveyor<'a> {
-    pub fn new(cx: &'a Cx, fast: &'a FastBodies, live: &'a Live, bodies: FxHashMap<low::FuncId, Body>) -> Self {
+    pub fn new(
+        cx: &'a Cx,
+        fast: &'a FastBodies,
+        live: &'a Live,
+        bodies: FxHashMap<low::FuncId, Body>,
+        patterns: Vec<low::FuncId>,
+    ) -> Self {
         let names = BuiltinNames::new(cx);
-        Surveyor { cx, fast, live, bodies, names, lines: FxHashMap::default(), reasons: IndexMap::new() }
+        Surveyor { cx, fast, live, bodies, patterns, names, lines: FxHashMap::default(), reasons: IndexMap::new() }
     }
 
     /// `shares` says how the midend's own pieces of data divide among their owners.
@@ -80,6 +87,9 @@ impl<'a> Surveyor<'a> {
     }
 
     fn owner(&mut self, contents: &Contents, part: Part) -> Owner {
+        if matches!(part, Part::Func(id) if self.patterns.contains(&id)) {
+            return Owner::Shared("compiled patterns");
+        }
         let mut referrers = std::iter::successors(Some(part), |part| contents.referrers.get(part).copied());
         let body = referrers.find_map(|part| if let Part::Func(id) = part { self.bodies.get(&id) } else { None });
         let Some(&body) = body else { return Owner::Shared("other data") };

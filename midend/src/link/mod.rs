@@ -7,6 +7,7 @@ mod inventory;
 mod keys;
 pub mod lines;
 mod names;
+mod patterns;
 mod pieces;
 mod plans;
 mod reach;
@@ -61,6 +62,7 @@ pub fn link(cx: &mut Cx, fast: &FastBodies, inventory: Option<&mut Inventory>) -
     let has_traces = sites::needs_traces(cx);
     let mut sites = Sites::new(cx, has_traces);
     let mut memory = Memory::new(cx, &mut linker, &mut image);
+    let (pattern_table, patterns) = patterns::define(cx, fast, &lowered, ids, &mut linker, &mut image);
     for (name, constant) in imports.iter().zip(imported) {
         let value = match (name.as_str(), constant) {
             (_, Some(constant)) => image.address(constant).unwrap_or(0),
@@ -73,6 +75,7 @@ pub fn link(cx: &mut Cx, fast: &FastBodies, inventory: Option<&mut Inventory>) -
             ("drops_source", _) => cx.options.trim.into(),
             ("has_bigint", _) => live.has_bigint.into(),
             ("throws_primitives", _) => live.throws_primitives.into(),
+            ("optional:patterns", _) => pattern_table,
             _ if name.starts_with("optional:") => 0,
             _ => continue,
         };
@@ -107,7 +110,7 @@ pub fn link(cx: &mut Cx, fast: &FastBodies, inventory: Option<&mut Inventory>) -
     };
     let (mut module, contents) = linker.link(options).map_err(fault)?;
     if let Some(inventory) = inventory {
-        *inventory = inventory::Surveyor::new(cx, fast, &live, bodies).survey(&contents, &shares);
+        *inventory = inventory::Surveyor::new(cx, fast, &live, bodies, patterns).survey(&contents, &shares);
     }
     if cx.options.trim {
         module.funcs.values_mut().for_each(|func| func.name.clear());

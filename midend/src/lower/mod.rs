@@ -23,6 +23,7 @@ mod refs;
 mod site;
 mod stubs;
 
+pub use emit::Emitter;
 pub use exits::{ExitPlan, Source};
 pub use frame::MACHINE_BYTES_PER_BYTE;
 pub use reentry::trampoline;
@@ -35,7 +36,6 @@ use crate::resume::Point;
 use aotc_ir::high::{self, FuncId};
 use aotc_ir::{Block, Cfg, Edge, Exit, Terminator, Value, low};
 use cranelift_entity::{EntitySet, SecondaryMap};
-use emit::Emitter;
 use frame::Path;
 use held::{Held, Rep};
 use homes::Homes;

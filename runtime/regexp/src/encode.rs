@@ -60,7 +60,7 @@ pub fn encode(tree: &Tree, code: &Code) -> Result<Vec<u8>, Error> {
 }
 
 /// The run at the start of the code, unless what follows could depend on where it began.
-fn leading_run<'a>(tree: &Tree, code: &'a Code) -> Option<&'a CharSet> {
+pub fn leading_run<'a>(tree: &Tree, code: &'a Code) -> Option<&'a CharSet> {
     let opens_capture =
         |inst: &&Inst| matches!(inst, Inst::SavePosition(register) if *register < 2 * tree.capture_count);
     let Inst::Run { set, max: UNBOUNDED, .. } = code.insts.iter().find(|inst| !opens_capture(inst))? else {

@@ -12,14 +12,14 @@ use crate::set::CharSet;
 use crate::tree::Assertion;
 
 /// A bit for each Latin-1 character, one for all other code units, and one for the end of the input.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Guard(pub [u32; 9]);
 
 impl Guard {
-    const NONE: Guard = Guard([0; 9]);
+    pub const NONE: Guard = Guard([0; 9]);
     const ALL: Guard = Guard([u32::MAX; 9]);
 
-    fn with(mut self, bit: u32) -> Guard {
+    pub fn with(mut self, bit: u32) -> Guard {
         self.0[bit as usize / 32] |= 1 << (bit % 32);
         self
     }
@@ -36,12 +36,20 @@ impl Guard {
         guard
     }
 
-    fn or(self, other: Guard) -> Guard {
+    pub fn or(self, other: Guard) -> Guard {
         Guard(core::array::from_fn(|i| self.0[i] | other.0[i]))
     }
 
-    fn and(self, other: Guard) -> Guard {
+    pub fn and(self, other: Guard) -> Guard {
         Guard(core::array::from_fn(|i| self.0[i] & other.0[i]))
+    }
+
+    pub fn without(self, other: Guard) -> Guard {
+        Guard(core::array::from_fn(|i| self.0[i] & !other.0[i]))
+    }
+
+    pub fn has(self, bit: u32) -> bool {
+        self.0[bit as usize / 32] >> (bit % 32) & 1 != 0
     }
 
     pub fn excludes(self, set: &CharSet) -> bool {

@@ -18,18 +18,21 @@ mod flags;
 mod guard;
 mod inst;
 mod matcher;
+pub mod native;
 mod parse;
 mod program;
 mod property;
 mod set;
+mod source;
 mod tree;
 
 use alloc::vec::Vec;
 
 pub use error::Error;
 pub use flags::Flags;
-pub use matcher::{Matcher, Overflow, UNSET, Unit};
+pub use matcher::{Budget, Matcher, Overflow, UNSET, Unit};
 pub use program::{GroupName, Program};
+pub use source::escape_source;
 
 /// Compiles a pattern to position-independent bytecode, which also holds its flags, capture count and group names.
 pub fn compile(pattern: &[u16], flags: &str) -> Result<Vec<u8>, Error> {

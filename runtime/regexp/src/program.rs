@@ -157,6 +157,12 @@ impl<'a> Program<'a> {
         Flags(self.word(header::FLAGS) as u8)
     }
 
+    /// See [`crate::native::NUMBER_OFFSET`].
+    #[inline(always)]
+    pub fn native_number(self) -> u32 {
+        self.word(header::FLAGS) >> (8 * crate::native::NUMBER_OFFSET)
+    }
+
     /// Counting the whole match.
     pub fn capture_count(self) -> usize {
         self.offset(header::CAPTURE_COUNT)

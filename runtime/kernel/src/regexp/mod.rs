@@ -3,6 +3,7 @@
 //! The built-ins read a match from that record before any other code can run. It also backs `RegExp.$1` and its kin.
 
 mod bulk;
+mod native;
 mod objects;
 mod source;
 
@@ -69,19 +70,40 @@ fn open(program: Value) -> Program<'static> {
 /// Finds a match, records it and gives its extent.
 #[inline(never)]
 fn search(program: Program, subject: Str, start: usize, sticky: bool) -> Result<Option<Range<usize>>, Overflow> {
+    if native::exists(program)
+        && let Units::Latin1(text) = subject.units()
+        && let Some(found) = native::search(program, text, start, sticky)
+    {
+        return Ok(found.map(|bounds| record(subject, bounds)));
+    }
+    interpret(program, subject, start, sticky)
+}
+
+#[inline(never)]
+fn interpret(program: Program, subject: Str, start: usize, sticky: bool) -> Result<Option<Range<usize>>, Overflow> {
     MATCHER.with(|matcher| {
         let found = with_units!(subject.units(), |units| matcher.search(program, units, start, sticky))?;
-        let Some(bounds) = found else { return Ok(None) };
-        LATEST.with(|latest| {
-            latest.prepare();
-            (latest.subject, latest.input) = (subject, subject);
-            latest.bounds.clear();
-            latest.bounds.reserve(bounds.len());
-            // A few words, for which a loop is quicker than the host's bulk copy.
-            bounds.iter().for_each(|&bound| latest.bounds.push(bound));
-            Ok(latest.span(0))
-        })
+        Ok(found.map(|bounds| record(subject, bounds)))
     })
+}
+
+/// Makes a match the latest, and gives its extent.
+#[inline(always)]
+fn record(subject: Str, bounds: &[u32]) -> Range<usize> {
+    LATEST.with(|latest| {
+        latest.prepare();
+        (latest.subject, latest.input) = (subject, subject);
+        latest.bounds.clear();
+        latest.bounds.reserve(bounds.len());
+        let copy = latest.bounds.as_mut_ptr();
+        // SAFETY: there is room for them all, and each is written before the length covers it. The writes are
+        // volatile to keep these few words from becoming a bulk copy, which on Wasm is a call into the host.
+        unsafe {
+            bounds.iter().enumerate().for_each(|(index, &bound)| copy.add(index).write_volatile(bound));
+            latest.bounds.set_len(bounds.len());
+        }
+    });
+    bounds[0] as usize..bounds[1] as usize
 }
 
 /// ECMA-262 AdvanceStringIndex.

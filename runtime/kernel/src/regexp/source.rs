@@ -19,8 +19,12 @@ pub extern "C" fn regexp_parse_flags(flags: Value) -> i32 {
 #[unsafe(no_mangle)]
 pub extern "C" fn regexp_compile(source: Value, flags: u32) -> Value {
     let pattern: Vec<u16> = source.as_string().units().iter().collect();
-    match aotc_regexp::compile_with(&pattern, Flags(flags as u8)) {
-        Ok(program) => Bytes::from_slice(&program).value(),
+    let flags = Flags(flags as u8);
+    match aotc_regexp::compile_with(&pattern, flags) {
+        Ok(mut program) => {
+            super::native::adopt(&mut program, &pattern, flags);
+            Bytes::from_slice(&program).value()
+        }
         Err(error) => Str::from_ascii(error.message()).value(),
     }
 }
@@ -29,28 +33,7 @@ pub extern "C" fn regexp_compile(source: Value, flags: u32) -> Value {
 #[unsafe(no_mangle)]
 pub extern "C" fn regexp_escape_source(source: Value) -> Value {
     let mut result = Builder::new();
-    let (mut escaped, mut in_class) = (false, false);
-    for unit in source.as_string().units().iter() {
-        let spelling = match unit {
-            0x0A => Some("n"),
-            0x0D => Some("r"),
-            0x2028 => Some("u2028"),
-            0x2029 => Some("u2029"),
-            0x2F if !in_class => Some("/"),
-            _ => None,
-        };
-        match spelling {
-            Some(spelling) => {
-                result.push_ascii(if escaped { "" } else { "\\" });
-                result.push_ascii(spelling);
-            }
-            None => result.push(unit),
-        }
-        if !escaped && (unit == u16::from(b'[') || unit == u16::from(b']')) {
-            in_class = unit == u16::from(b'[');
-        }
-        escaped = !escaped && unit == u16::from(b'\\');
-    }
+    aotc_regexp::escape_source(source.as_string().units().iter(), |unit| result.push(unit));
     result.finish_value()
 }
 

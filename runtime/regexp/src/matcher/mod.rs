@@ -20,7 +20,7 @@ pub const UNSET: u32 = u32::MAX;
 /// 256 MiB of backtrack stack.
 const MAX_FRAMES: usize = 1 << 24;
 
-/// The backtrack stack reached its limit.
+/// The backtrack stack reached its limit, or the [`Budget`] ran out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Overflow;
 
@@ -46,16 +46,42 @@ enum Frame {
     },
 }
 
+/// A bound on the work of all of a matcher's searches. `()` is none, and a number counts attempts and frames.
+pub trait Budget {
+    fn spend(&mut self) -> Result<(), Overflow>;
+}
+
+impl Budget for () {
+    #[inline(always)]
+    fn spend(&mut self) -> Result<(), Overflow> {
+        Ok(())
+    }
+}
+
+impl Budget for u32 {
+    fn spend(&mut self) -> Result<(), Overflow> {
+        *self = self.checked_sub(1).ok_or(Overflow)?;
+        Ok(())
+    }
+}
+
 /// Scratch space for matching, which also holds the captures of the latest match.
 #[derive(Default)]
-pub struct Matcher {
+pub struct Matcher<B = ()> {
     registers: Vec<u32>,
     stack: Vec<Frame>,
+    budget: B,
 }
 
 impl Matcher {
     pub const fn new() -> Matcher {
-        Matcher { registers: Vec::new(), stack: Vec::new() }
+        Matcher::within(())
+    }
+}
+
+impl<B: Budget> Matcher<B> {
+    pub const fn within(budget: B) -> Matcher<B> {
+        Matcher { registers: Vec::new(), stack: Vec::new(), budget }
     }
 
     /// Finds the first match at or after `start`, or exactly there if the program is sticky. The result has the start
@@ -121,6 +147,7 @@ impl Matcher {
 
     #[inline(always)]
     fn push(&mut self, frame: Frame) -> Result<(), Overflow> {
+        self.budget.spend()?;
         if self.stack.len() == self.stack.capacity() {
             self.grow()?;
         }
@@ -147,6 +174,7 @@ impl Matcher {
     /// Runs the program from one position, and gives the end of the match.
     #[inline(always)]
     fn attempt<U: Unit>(&mut self, input: Input<U>, mut position: usize) -> Result<Option<usize>, Overflow> {
+        self.budget.spend()?;
         let program = input.program;
         let mut pc = header::SIZE;
         loop {

@@ -82,6 +82,14 @@ impl Parser<'_> {
         word
     }
 
+    fn lone_property(&mut self, name: &str) -> Option<CharSet> {
+        let index = self.properties.iter().position(|known| known.0 == name).unwrap_or_else(|| {
+            self.properties.push((name.into(), property::lone(name)));
+            self.properties.len() - 1
+        });
+        self.properties[index].1.clone()
+    }
+
     fn property(&mut self, negated: bool) -> Result<Class> {
         let opened = self.eat("{");
         let name = self.property_word();
@@ -92,7 +100,7 @@ impl Parser<'_> {
         let unicode_sets = self.flags.has(Flags::UNICODE_SETS);
         let set = match &value {
             Some(value) => property::with_value(&name, value),
-            None => property::lone(&name),
+            None => self.lone_property(&name),
         };
         match set {
             // `u` takes the complement before it folds case, and `v` after.

@@ -5,7 +5,7 @@
 mod class;
 mod escape;
 
-use alloc::{boxed::Box, collections::BTreeMap, vec::Vec};
+use alloc::{boxed::Box, collections::BTreeMap, string::String, vec::Vec};
 use core::mem;
 
 use crate::case::Closer;
@@ -66,6 +66,8 @@ struct Parser<'a> {
     names: Vec<(Vec<u16>, Vec<u32>)>,
     name_indices: BTreeMap<Vec<u16>, usize>,
     referenced_names: Vec<Vec<u16>>,
+    /// The lone properties named so far. Each takes a walk over all of Unicode.
+    properties: Vec<(String, Option<CharSet>)>,
 }
 
 pub fn parse(pattern: &[u16], flags: Flags) -> Result<Tree> {
@@ -83,6 +85,7 @@ pub fn parse(pattern: &[u16], flags: Flags) -> Result<Tree> {
         names: Vec::new(),
         name_indices: BTreeMap::new(),
         referenced_names: Vec::new(),
+        properties: Vec::new(),
     };
     parser.count_groups();
     while parser.peek().is_some() {

@@ -1,0 +1,139 @@
+//! Chooses the regular expressions that are worth machine code, and translates them.
+//!
+//! The candidates are the literals, and the patterns that a rehearsal of the program's loading assembles. The kernel
+//! gives code to a pattern that it compiles only if the text and the flags are the same, so a wrong guess costs bytes
+//! and a missing one costs time. Whatever has no code, and all UTF-16 text, is left to the matcher.
+
+mod rehearse;
+mod translate;
+
+pub use translate::{Shared, translate};
+
+use crate::context::Cx;
+use crate::passes::callees::instructions;
+use aotc_ir::Cfg;
+use aotc_ir::high::{CellId, Constant, Func, FuncId, Key as Name, Op, Slot};
+use aotc_regexp::Flags;
+use aotc_regexp::native::{self, Plan};
+use indexmap::IndexMap;
+use rayon::prelude::*;
+use rustc_hash::{FxBuildHasher, FxHashSet};
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+pub const NAME: &str = "patterns";
+
+/// In the matcher's instructions, each of which takes about 30 bytes: for all patterns, and for those among them
+/// that no hot code seems to use.
+const BUDGET: usize = 4000;
+const COLD_BUDGET: usize = 150;
+/// What a pattern costs besides its instructions.
+const OVERHEAD: usize = 5;
+
+/// What decides a pattern's code.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Key {
+    pub source: Box<[u16]>,
+    pub flags: u8,
+}
+
+impl Key {
+    fn new(source: &[u16], flags: Flags) -> Key {
+        Key { source: source.into(), flags: native::matching_flags(flags).0 }
+    }
+}
+
+/// Where code can get a pattern from.
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Home {
+    /// By the cell of its bytecode.
+    Literal(CellId),
+    /// The function that constructs it.
+    Maker(FuncId),
+    Slot(Slot),
+    Property(Rc<[u16]>),
+}
+
+#[derive(Default)]
+struct Candidate {
+    homes: FxHashSet<Home>,
+    programs: Vec<CellId>,
+}
+
+type Candidates = IndexMap<Key, Candidate, FxBuildHasher>;
+
+pub struct Pattern {
+    pub key: Key,
+    /// The bytecode of its literals.
+    pub programs: Vec<CellId>,
+    plan: Plan,
+    is_hot: bool,
+}
+
+/// `hot` are the live functions that have a fast body, or are part of one.
+pub fn choose(cx: &Cx, live: &BTreeSet<FuncId>, hot: &BTreeSet<FuncId>) -> Vec<Pattern> {
+    let mut candidates = literals(cx, live);
+    rehearse::run(cx, live, &mut candidates);
+    if candidates.is_empty() {
+        return Vec::new();
+    }
+    let hot_homes = homes_read_by(cx, hot);
+    let rate = |(key, it): (Key, Candidate)| (key, it.programs, !it.homes.is_disjoint(&hot_homes));
+    let rated: Vec<_> = candidates.into_iter().map(rate).collect();
+    let plan = |(key, programs, is_hot): (Key, Vec<CellId>, bool)| {
+        let plan = native::plan(&key.source, Flags(key.flags)).ok().filter(translate::is_possible)?;
+        Some(Pattern { key, programs, plan, is_hot })
+    };
+    let mut patterns: Vec<Pattern> = rated.into_par_iter().filter_map(plan).collect();
+    patterns.sort_by_key(|pattern| (!pattern.is_hot, pattern.plan.insts.len()));
+    let (mut spent, mut spent_on_cold) = (0, 0);
+    patterns.retain(|pattern| {
+        let cost = pattern.plan.insts.len() + OVERHEAD;
+        spent += cost;
+        spent_on_cold += if pattern.is_hot { 0 } else { cost };
+        spent <= BUDGET && spent_on_cold <= COLD_BUDGET
+    });
+    patterns
+}
+
+fn literals(cx: &Cx, live: &BTreeSet<FuncId>) -> Candidates {
+    let (program, mut found) = (&cx.program, Candidates::default());
+    let makes_literal = Op::CallRoutine(program.routines["regExpFromLiteral"]);
+    for &id in live {
+        let body = &program.funcs[id].body;
+        for (_, node) in instructions(body).filter(|(_, node)| node.op == makes_literal) {
+            let args = [0, 1, 2].map(|index| body[node.args[index]].op);
+            if let [Op::Const(Constant::String(source)), Op::Const(Constant::String(flags)), Op::Const(cell)] = args
+                && let Constant::Cell(cell) = cell
+                && let Some(flags) = parse_flags(program.strings.units(flags))
+            {
+                let candidate = found.entry(Key::new(program.strings.units(source), flags)).or_default();
+                candidate.homes.insert(Home::Literal(cell));
+                candidate.programs.push(cell);
+            }
+        }
+    }
+    found
+}
+
+fn parse_flags(letters: &[u16]) -> Option<Flags> {
+    Flags::parse(letters.iter().map(|&unit| unit.into()))
+}
+
+fn homes_read_by(cx: &Cx, funcs: &BTreeSet<FuncId>) -> FxHashSet<Home> {
+    let mut homes = FxHashSet::default();
+    for &id in funcs {
+        let Func { body, runs_once, .. } = &cx.program.funcs[id];
+        // A top level has a fast body for its loops alone.
+        let cfg = runs_once.then(|| Cfg::new(body));
+        let repeated = body.blocks.iter().filter(|&(block, _)| cfg.as_ref().is_none_or(|it| it.loop_depth(block) > 0));
+        homes.extend((!runs_once).then_some(Home::Maker(id)));
+        homes.extend(repeated.flat_map(|(_, data)| &data.insts).filter_map(|&inst| match body[inst].op {
+            Op::Const(Constant::Cell(cell)) => Some(Home::Literal(cell)),
+            Op::LoadSlot(slot) => Some(Home::Slot(slot)),
+            Op::GetNamed(Name::String(name)) => Some(Home::Property(cx.program.strings.units(name).into())),
+            _ => None,
+        }));
+    }
+    homes
+}
