@@ -15,24 +15,43 @@ function hasInspectedContents(object: JsObject): boolean {
 
 function inspectContents(inspector: Inspector, object: JsObject): string[] {
   if ($isArray(object)) return inspectItems(inspector, object, object.length);
-  if (isTypedArray(object)) return inspectItems(inspector, object, object.$viewLength);
+  if (isTypedArray(object)) return inspectTypedArray(inspector, object);
   if (object instanceof JsMap) return inspectTable(inspector, object.$table, 0, undefined);
   if (object instanceof JsSet) return inspectTable(inspector, object.$table, 0, tableKeyStep);
   if (object instanceof JsMapIterator || object instanceof JsSetIterator) {
     return inspectTable(inspector, object.$iteratedTable, object.$tableCursor, object.$nativeStep);
   }
   if (object instanceof JsPromise) {
-    if (object.$promiseState === 0) return ["<pending>"];
-    return [(object.$promiseState === 2 ? "<rejected> " : "") + inspectValue(inspector, object.$promiseResult)];
+    if (object.$promiseState === PROMISE_PENDING) return [styled(inspector, "<pending>", "special")];
+    const result = inspectNested(inspector, object.$promiseResult);
+    return [object.$promiseState === PROMISE_REJECTED ? `${styled(inspector, "<rejected>", "special")} ${result}` : result];
   }
   if (object instanceof JsArrayBuffer) {
-    return [object.$detached ? "(detached)" : inspectBytes(object), `[byteLength]: ${object.$byteLength}`];
+    const contents = object.$detached ? styled(inspector, "(detached)", "special") : inspectBytes(inspector, object);
+    return [contents, inspectSlot(inspector, "[byteLength]", object.$byteLength)];
   }
   if (object instanceof JsDataView) {
-    const buffer = inspectValue(inspector, object.$viewBuffer);
-    return [`[byteLength]: ${object.$viewLength}`, `[byteOffset]: ${object.$viewOffset}`, `[buffer]: ${buffer}`];
+    return [
+      inspectSlot(inspector, "[byteLength]", object.$viewLength),
+      inspectSlot(inspector, "[byteOffset]", object.$viewOffset),
+      inspectSlot(inspector, "[buffer]", object.$viewBuffer),
+    ];
   }
-  return $hasKind(object, "WeakMap", "WeakSet") ? ["<items unknown>"] : [];
+  return $hasKind(object, "WeakMap", "WeakSet") ? [styled(inspector, "<items unknown>", "special")] : [];
+}
+
+function inspectSlot(inspector: Inspector, label: string, value: unknown): string {
+  return `${styled(inspector, label, "string")}: ${inspectNested(inspector, value)}`;
+}
+
+function inspectTypedArray(inspector: Inspector, array: JsTypedArray): string[] {
+  const entries = inspectItems(inspector, array, array.$viewLength);
+  if (!inspector.$inspectHidden) return entries;
+  const labels = ["[BYTES_PER_ELEMENT]", "[length]", "[byteLength]", "[byteOffset]"];
+  const values = [1 << elementShift(array), array.$viewLength, viewByteLength(array), array.$viewOffset];
+  for (let i = 0; i < labels.length; i++) $push(entries, `${labels[i]}: ${inspectNested(inspector, values[i])}`);
+  $push(entries, `[buffer]: ArrayBuffer { [byteLength]: ${inspectNested(inspector, array.$viewBuffer.$byteLength)} }`);
+  return entries;
 }
 
 function inspectItems(inspector: Inspector, list: JsObject, length: number): string[] {
@@ -40,9 +59,9 @@ function inspectItems(inspector: Inspector, list: JsObject, length: number): str
   let keys: Key[] | undefined = undefined;
   let present: number = 0;
   let index: number = 0;
-  while (index < length && entries.length < INSPECT_MAX_ITEMS) {
+  while (index < length && entries.length < inspector.$inspectMaxItems) {
     if (hasOwnProperty(list, index)) {
-      $push(entries, inspectProperty(inspector, list, index, false));
+      $push(entries, inspectProperty(inspector, list, list, index));
       present++;
       index++;
     } else {
@@ -51,7 +70,7 @@ function inspectItems(inspector: Inspector, list: JsObject, length: number): str
       const key = present < keys.length ? keys[present] : "length";
       const next = typeof key === "symbol" ? NaN : toNumber(key);
       const end = next > index && next < length ? next : length;
-      $push(entries, `<${counted(end - index, "empty item")}>`);
+      $push(entries, styled(inspector, `<${counted(end - index, "empty item")}>`, "undefined"));
       index = end;
     }
   }
@@ -64,29 +83,33 @@ function inspectTable(inspector: Inspector, table: Cell, start: number, step: Js
   const entries: string[] = [];
   let omitted: number = 0;
   for (let i = table_next(table, start); i >= 0; i = table_next(table, i + 1)) {
-    if (entries.length === INSPECT_MAX_ITEMS) {
+    if (entries.length >= inspector.$inspectMaxItems) {
       omitted++;
     } else if (step === tableKeyStep || step === mapValueStep) {
-      $push(entries, inspectValue(inspector, step === tableKeyStep ? table_key(table, i) : table_value(table, i)));
+      $push(entries, inspectNested(inspector, step === tableKeyStep ? table_key(table, i) : table_value(table, i)));
     } else {
       const value = step === setEntryStep ? table_key(table, i) : table_value(table, i);
-      const pair: string[] = [inspectValue(inspector, table_key(table, i)), inspectValue(inspector, value)];
-      const indent = `${(inspector.$inspectPath as InspectedObject).$inspectedIndent}  `;
-      $push(
-        entries,
-        step === undefined ? joinTexts(pair, " => ") : encloseEntries("[", pair, "]", indent, INSPECT_LINE_WIDTH),
-      );
+      const pair = [inspectNested(inspector, table_key(table, i)), inspectNested(inspector, value)];
+      $push(entries, step === undefined ? `${pair[0]} => ${pair[1]}` : enclosePair(inspector, pair));
     }
   }
   if (omitted > 0) $push(entries, `... ${counted(omitted, "more item")}`);
   return entries;
 }
 
-function inspectBytes(buffer: JsArrayBuffer): string {
-  const length = buffer.$byteLength;
-  const shown = spacedHex(buffer, 0, $math("min", length, INSPECT_MAX_ITEMS));
-  const omitted = length > INSPECT_MAX_ITEMS ? ` ... ${counted(length - INSPECT_MAX_ITEMS, "more byte")}` : "";
-  return `[Uint8Contents]: <${shown}${omitted}>`;
+function enclosePair(inspector: Inspector, pair: string[]): string {
+  const indent = inspector.$inspectIndent;
+  inspector.$inspectIndent = `${indent}  `;
+  const text = encloseEntries(inspector, "", "[", pair, "]", inspector.$inspectCompact > 0);
+  inspector.$inspectIndent = indent;
+  return text;
+}
+
+function inspectBytes(inspector: Inspector, buffer: JsArrayBuffer): string {
+  const count: i32 = $math("min", buffer.$byteLength, $math("max", inspector.$inspectMaxItems, 0)) | 0;
+  const omitted = buffer.$byteLength > count ? ` ... ${counted(buffer.$byteLength - count, "more byte")}` : "";
+  const shown = spacedHex(buffer, 0, count);
+  return `${styled(inspector, "[Uint8Contents]", "special")}: <${shown}${omitted}>`;
 }
 
 function spacedHex(buffer: JsArrayBuffer, start: i32, length: i32): string {

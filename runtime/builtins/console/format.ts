@@ -60,7 +60,22 @@ const primitiveFormatter = $function("", function (value: unknown, letter: unkno
 });
 
 const valueFormatter = $function("", function (value: unknown, letter: unknown): string {
-  return $isObject(value) ? formatObject(value, letter as i32) : formatPrimitive(value as Primitive, letter as i32);
+  return formatValue(value, letter as i32, undefined);
+});
+
+/** `options` are those of `util.inspect`. */
+function formatWithOptions(values: unknown[], options: unknown): string {
+  const formatter = (value: unknown, letter: unknown): string => formatValue(value, letter as i32, options);
+  return formatMessage(values, formatter as unknown as JsFunction);
+}
+
+const formatFunction = $function("format", function (...values: unknown[]): string {
+  return formatMessage(values, valueFormatter);
+});
+
+const formatWithOptionsFunction = $function("formatWithOptions", function (options: unknown, ...values: unknown[]) {
+  if (!$isObject(options) || $isCallable(options)) throwInvalidArgType("inspectOptions", "of type object", options);
+  return formatWithOptions(values, options);
 });
 
 /** A string is left as it is. */
@@ -88,28 +103,31 @@ function formatPrimitive(value: Primitive, letter: i32): string {
       return typeof value === "symbol" || value === undefined ? "undefined" : serializeJsonPrimitive(value);
     case SPECIFIER_DETAILED:
     case SPECIFIER_OBJECT:
-      return typeof value === "string" ? inspectString(value, "") : text;
+      return typeof value === "string" ? inspectString(value, 10000, 80, "", undefined) : text;
     default:
       return text;
   }
 }
 
-function formatObject(object: JsObject, letter: i32): string {
-  switch (letter) {
-    case SPECIFIER_NUMBER:
-      return primitiveText(toNumber(object));
-    case SPECIFIER_INTEGER:
-    case SPECIFIER_FLOAT:
-      return formatPrimitive(toString(object), letter);
-    case SPECIFIER_JSON:
-      return jsonUnlessCircular(object);
-    case SPECIFIER_STRING:
-      return $isCallable(object) || hasCustomConversion(object) ? toString(object) : inspect(object, 0, false);
-    case SPECIFIER_DETAILED:
-      return inspect(object, 4, true);
-    default:
-      return inspect(object, INSPECT_DEPTH, false);
+function formatValue(value: unknown, letter: i32, options: unknown): string {
+  if (letter === 0) return typeof value === "string" ? value : inspectWithOptions(value, options);
+  if (letter === SPECIFIER_OBJECT) return inspectWithOptions(value, options);
+  const given = $isObject(options) ? options : undefined;
+  if (letter === SPECIFIER_DETAILED) {
+    return inspectWithOptions(value, { ...given, showHidden: true, showProxy: true, depth: 4 });
   }
+  if (letter === SPECIFIER_JSON) {
+    return $isObject(value) ? jsonUnlessCircular(value) : formatPrimitive(value as Primitive, letter);
+  }
+  if (letter === SPECIFIER_STRING && $isObject(value)) {
+    if ($isCallable(value) || hasCustomConversion(value)) return toString(value);
+    return inspectWithOptions(value, { ...given, compact: 3, colors: false, depth: 0 });
+  }
+  const primitive = !$isObject(value) ? value : letter === SPECIFIER_NUMBER ? toNumber(value) : toString(value);
+  const text = formatPrimitive(primitive as Primitive, letter);
+  const isNumeric = letter !== SPECIFIER_STRING || typeof value === "number" || typeof value === "bigint";
+  const separates = given?.numericSeparator ?? inspectDefaults.numericSeparator;
+  return isNumeric && separates ? console_separate_digits(text) : text;
 }
 
 function jsonUnlessCircular(object: JsObject): string {
@@ -130,10 +148,7 @@ function hasCustomConversion(object: JsObject): boolean {
       return target !== null && hasCustomConversion(target);
     }
     if ($isCallable(ownDataValue(holder, "toString")) || $isCallable(ownDataValue(holder, symbolToPrimitive))) {
-      const constructor = ownDataValue(holder, "constructor");
-      if (holder === object || !$isCallable(constructor)) return true;
-      const builtIns = " Object Function Array TypedArray Error Date RegExp Boolean Number String Symbol BigInt ";
-      return !textIncludes(builtIns, ` ${toString(constructor.name)} `);
+      return holder === object || !isBuiltInPrototype(holder);
     }
   }
   return false;

@@ -28,7 +28,7 @@ function namelessChainText(inspector: Inspector, object: JsObject, level: i32): 
   if (prototype === null) return undefined;
   if (level > inspector.$inspectDepth) return "Object <Complex prototype>";
   const name = constructorNameOf(prototype) ?? namelessChainText(inspector, prototype, level + 1);
-  return `Object <${name ?? inspect(prototype, -1, false)}>`;
+  return `Object <${name ?? inspect(prototype, -1)}>`;
 }
 
 /** `Symbol.toStringTag`, unless it says nothing new or is listed as a property. */
@@ -63,9 +63,13 @@ function objectHeading(object: JsObject, name: string | undefined, tag: string):
 }
 
 /** For an object that has braces only if it has properties. */
-function summarizeObject(object: JsObject, name: string | undefined, tag: string, indent: string): string | undefined {
+function summarizeObject(
+  inspector: Inspector,
+  object: JsObject,
+  name: string | undefined,
+  tag: string,
+): string | undefined {
   if ($isCallable(object)) return summarizeFunction(object, name, tag);
-  if (object instanceof JsError) return indentLaterLines(summarizeError(object, name, tag), indent);
   if (object instanceof JsRegExp) {
     const source = checkedText(regexp_escape_source(object.$regExpSource));
     return withSubclass(`/${source}/${regExpLetters(object)}`, name, tag, "RegExp");
@@ -74,13 +78,49 @@ function summarizeObject(object: JsObject, name: string | undefined, tag: string
     const time = object.$dateTime;
     return withSubclass(time === time ? dateToIsoString(time) : "Invalid Date", name, tag, "Date");
   }
-  if (object instanceof JsNumber) return summarizeWrapper(primitiveText(object.$numberData), name, tag, "Number");
-  if (object instanceof JsString)
-    return summarizeWrapper(inspectString(object.$stringData, indent), name, tag, "String");
-  if (object instanceof JsBoolean) return summarizeWrapper(primitiveText(object.$booleanData), name, tag, "Boolean");
-  if (object instanceof JsBigInt) return summarizeWrapper(primitiveText(object.$bigIntData), name, tag, "BigInt");
-  if (object instanceof JsSymbol) return summarizeWrapper(primitiveText(object.$symbolData), name, tag, "Symbol");
-  return undefined;
+  const value = boxedValue(object);
+  if (value === undefined) return undefined;
+  const limit = limitOption(inspector.$inspectOptions.maxStringLength);
+  const text =
+    typeof value === "string"
+      ? inspectString(value, limit, inspector.$inspectWidth, inspector.$inspectIndent, undefined)
+      : primitiveText(value);
+  return summarizeWrapper(text, name, tag, wrapperName(value));
+}
+
+/** What a wrapper holds, or `undefined` for any other object. */
+function boxedValue(object: JsObject): Primitive {
+  if (object instanceof JsNumber) return object.$numberData;
+  if (object instanceof JsString) return object.$stringData;
+  if (object instanceof JsBoolean) return object.$booleanData;
+  if (object instanceof JsBigInt) return object.$bigIntData;
+  return object instanceof JsSymbol ? object.$symbolData : undefined;
+}
+
+function wrapperName(value: Primitive): string {
+  if (typeof value === "number") return "Number";
+  if (typeof value === "string") return "String";
+  return typeof value === "boolean" ? "Boolean" : typeof value === "symbol" ? "Symbol" : "BigInt";
+}
+
+/** The style of a summary. */
+function styleOf(object: JsObject): string {
+  if ($isCallable(object)) return "special";
+  return object instanceof JsRegExp ? "regexp" : object instanceof JsDate ? "date" : typeOf(boxedValue(object));
+}
+
+const BUILT_IN_CLASSES =
+  " Object Function Array Error AggregateError EvalError RangeError ReferenceError SyntaxError TypeError URIError" +
+  " Date RegExp Boolean Number String Symbol BigInt Promise Map Set WeakMap WeakSet WeakRef ArrayBuffer DataView ";
+
+function isBuiltInPrototype(holder: JsObject): boolean {
+  const constructor = ownDataValue(holder, "constructor");
+  const name = $isCallable(constructor) && !isProxy(constructor) ? ownDataValue(constructor, "name") : undefined;
+  if (typeof name !== "string") return false;
+  // A prototype of a kind of typed array inherits from the class that they share.
+  const parent = $prototypeOf(constructor as JsObject);
+  if (name === "TypedArray" || ($isCallable(parent) && ownDataValue(parent, "name") === "TypedArray")) return true;
+  return textIncludes(BUILT_IN_CLASSES, ` ${name} `);
 }
 
 function withSubclass(text: string, name: string | undefined, tag: string, kind: string): string {
@@ -110,7 +150,7 @@ function summarizeFunction(callable: JsFunction, name: string | undefined, tag: 
 }
 
 /** The stack, headed by the class where `name` hides it. It is in brackets if it has no frames. */
-function summarizeError(error: JsError, name: string | undefined, tag: string): string {
+function summarizeError(error: JsObject, name: string | undefined, tag: string): string {
   const stack = error.stack;
   let text = typeof stack === "string" && stack !== "" ? stack : errorToString(error);
   const title = error.name;
@@ -124,7 +164,7 @@ function summarizeError(error: JsError, name: string | undefined, tag: string): 
 }
 
 /** Drops what the summary shows already, and adds the causes. */
-function inspectedErrorKeys(error: JsError, keys: Key[], summary: string): Key[] {
+function inspectedErrorKeys(error: JsObject, keys: Key[], summary: string): Key[] {
   const shown: Key[] = [];
   for (let i = 0; i < keys.length; i++) {
     const key = keys[i];

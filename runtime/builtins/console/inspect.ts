@@ -1,77 +1,76 @@
-// Any value as text, in the way of Node's `util.inspect`. It calls no getter that it lists and no proxy trap.
-
-const INSPECT_DEPTH = 2;
-
-declare class Inspector extends Slots {
-  $inspectDepth: number;
-  $inspectHidden: boolean;
-  /** The objects that are being shown, outermost first. */
-  $inspectPath: InspectedObject | undefined;
-  /** Those that something inside them referred back to. */
-  $inspectCycles: JsObject[];
-  /** The level of the object that was opened last. */
-  $inspectLatestLevel: i32;
-  constructor(prototype: null, depth: number, hidden: boolean, path: undefined, cycles: JsObject[], latestLevel: i32);
-}
+// Any value as text, in the way of Node's `util.inspect`. It calls no proxy trap, and unless it is asked to, no
+// getter that it lists.
 
 declare class InspectedObject extends Slots {
   $inspected: JsObject;
   $inspectedOuter: InspectedObject | undefined;
   $inspectedLevel: i32;
-  /** Of the lines that close it. */
-  $inspectedIndent: string;
-  constructor(prototype: null, object: JsObject, outer: InspectedObject | undefined, level: i32, indent: string);
+  constructor(prototype: null, object: JsObject, outer: InspectedObject | undefined, level: i32);
 }
 
-function inspect(value: unknown, depth: number, showHidden: boolean): string {
-  return inspectValue(new Inspector(null, depth, showHidden, undefined, [], 0), value);
-}
-
-function inspectWithOptions(value: unknown, options: unknown): string {
-  if (!$isObject(options)) return inspect(value, INSPECT_DEPTH, false);
-  const depth = options.depth;
-  return inspect(value, depth === undefined ? INSPECT_DEPTH : toNumber(depth ?? Infinity), !!options.showHidden);
-}
-
-const inspectFunction = $function("inspect", function (value: unknown, options: unknown): string {
-  return inspectWithOptions(value, options);
-});
-
-const plainStyleFunction = $function("stylizeNoColor", function (text: unknown): unknown {
+/** Shows a value whose later lines stand further in by `step`. */
+function inspectNested(inspector: Inspector, value: unknown, step?: string): string {
+  const indent = inspector.$inspectIndent;
+  if (typeof value === "string" || $isObject(value)) inspector.$inspectIndent = indent + (step ?? "  ");
+  const text = inspectValue(inspector, value);
+  inspector.$inspectIndent = indent;
   return text;
-});
+}
+
+function inspectPrimitive(inspector: Inspector, value: Primitive): string {
+  if (typeof value === "string") {
+    const room = inspector.$inspectCompact === INSPECT_ALL_COMPACT ? Infinity : inspector.$inspectWidth;
+    const limit = limitOption(inspector.$inspectOptions.maxStringLength);
+    return inspectString(value, limit, room, inspector.$inspectIndent, inspector.$inspectStylize);
+  }
+  const isNumeric = typeof value === "number" || typeof value === "bigint";
+  const plain = primitiveText(value);
+  const text = isNumeric && inspector.$inspectOptions.numericSeparator ? console_separate_digits(plain) : plain;
+  return inspector.$inspectStylize === undefined ? text : styled(inspector, text, value === null ? "null" : typeOf(value));
+}
 
 function inspectValue(inspector: Inspector, value: unknown): string {
+  if (!$isObject(value)) return inspectPrimitive(inspector, value as Primitive);
   const outer = inspector.$inspectPath;
-  const indent = outer === undefined ? "" : `${outer.$inspectedIndent}  `;
-  if (typeof value === "string") return inspectString(value, indent);
-  if (!$isObject(value)) return primitiveText(value as Primitive);
-  if (isProxy(value)) {
-    const target = inline_proxy_target(value);
-    return target === null ? "<Revoked Proxy>" : `Proxy(${inspectValue(inspector, target)})`;
-  }
-  const level = outer === undefined ? 0 : outer.$inspectedLevel + 1;
-  const custom = customInspection(value, inspector.$inspectDepth - level);
+  const level: i32 = outer === undefined ? 0 : (outer.$inspectedLevel + 1) | 0;
+  if (isProxy(value)) return inspectProxy(inspector, new InspectedObject(null, value, outer, level));
+  const custom = customInspection(inspector, value, level);
   if (custom !== value) {
-    if ($isObject(custom) && !$isCallable(custom)) return inspectValue(inspector, custom);
-    return custom === null ? "null" : indentLaterLines(toString(custom), indent);
+    if ($isObject(custom) || custom === null) return inspectValue(inspector, custom);
+    return indentLaterLines(toString(custom), inspector.$inspectIndent);
   }
   for (let open = outer; open !== undefined; open = open.$inspectedOuter) {
     if (open.$inspected !== value) continue;
     if (cycleNumber(inspector, value) === 0) $push(inspector.$inspectCycles, value);
-    return `[Circular *${cycleNumber(inspector, value)}]`;
+    return styled(inspector, `[Circular *${cycleNumber(inspector, value)}]`, "special");
   }
-  return inspectObject(inspector, new InspectedObject(null, value, outer, level, indent));
+  return inspectObject(inspector, new InspectedObject(null, value, outer, level));
+}
+
+function inspectProxy(inspector: Inspector, open: InspectedObject): string {
+  const target = inline_proxy_target(open.$inspected);
+  if (target === null) return styled(inspector, "<Revoked Proxy>", "special");
+  if (!inspector.$inspectOptions.showProxy) {
+    return styled(inspector, "Proxy(", "special") + inspectValue(inspector, target) + styled(inspector, ")", "special");
+  }
+  if (open.$inspectedLevel > inspector.$inspectDepth) return styled(inspector, "Proxy [Array]", "special");
+  inspector.$inspectPath = open;
+  const parts = [inspectNested(inspector, target), inspectNested(inspector, inline_proxy_handler(open.$inspected))];
+  inspector.$inspectPath = open.$inspectedOuter;
+  return encloseEntries(inspector, "", "Proxy [", parts, "]", mayShareLine(inspector, open.$inspectedLevel));
 }
 
 /** What the object would rather be shown as, or else itself. */
-function customInspection(object: JsObject, depth: number): unknown {
-  const method = object[symbolInspectCustom];
-  if (!$isCallable(method)) return object;
+function customInspection(inspector: Inspector, object: JsObject, level: i32): unknown {
+  const options = inspector.$inspectOptions;
+  const method = options.customInspect ? object[symbolInspectCustom] : undefined;
+  if (!$isCallable(method) || method === inspectFunction) return object;
   // A prototype has the method, but is no instance.
   const constructor = ownDataValue(object, "constructor");
   if ($isObject(constructor) && constructor.prototype === object) return object;
-  return $call(method, object, depth, { depth, colors: false, stylize: plainStyleFunction }, inspectFunction);
+  const depth = options.depth === null ? null : inspector.$inspectDepth - level;
+  const stylize = inspector.$inspectStylize ?? plainStyleFunction;
+  return $call(method, object, depth, { stylize, ...options }, inspectFunction);
 }
 
 /** From one, or zero if nothing refers back to it. */
@@ -83,40 +82,79 @@ function cycleNumber(inspector: Inspector, object: JsObject): number {
 
 function inspectObject(inspector: Inspector, open: InspectedObject): string {
   const object = open.$inspected;
-  const indent = open.$inspectedIndent;
-  const keys = inspectedKeys(object, inspector.$inspectHidden);
-  const name = constructorNameOf(object) ?? namelessChainText(inspector, object, open.$inspectedLevel);
-  const tag = inspectedTag(object, name, inspector.$inspectHidden);
+  const level = open.$inspectedLevel;
+  const hidden = inspector.$inspectHidden;
+  const keys = inspectedKeys(object, hidden);
+  const name = constructorNameOf(object) ?? namelessChainText(inspector, object, level);
+  const tag = inspectedTag(object, name, hidden);
   const list = $isArray(object) || isTypedArray(object);
+  const isError = object instanceof JsError || (name !== "Object" && hasInChain(object, ErrorPrototype));
 
-  const summary = summarizeObject(object, name, tag, indent);
-  const shownKeys = object instanceof JsError ? inspectedErrorKeys(object, keys, summary as string) : keys;
-  const heading = summary ?? objectHeading(object, name, tag);
+  const summary = isError
+    ? indentLaterLines(summarizeError(object, name, tag), inspector.$inspectIndent)
+    : summarizeObject(inspector, object, name, tag);
+  const shownKeys = isError ? inspectedErrorKeys(object, keys, summary as string) : keys;
+  const heading = summary === undefined ? objectHeading(object, name, tag) : "";
   const opening = (heading === "" ? "" : `${heading} `) + (list ? "[" : "{");
   const closing = list ? "]" : "}";
-  if (shownKeys.length === 0 && !hasInspectedContents(object) && !(list && inspector.$inspectHidden)) {
-    return summary ?? opening + closing;
+  const isTooDeep = level > inspector.$inspectDepth;
+  inspector.$inspectPath = open;
+  const inherited = hidden && !isTooDeep ? inspectInherited(inspector, object) : undefined;
+  inspector.$inspectPath = open.$inspectedOuter;
+  if (shownKeys.length === 0 && inherited === undefined && !hasInspectedContents(object) && !(list && hidden)) {
+    return summary === undefined ? opening + closing : isError ? summary : styled(inspector, summary, styleOf(object));
   }
-  if (open.$inspectedLevel > inspector.$inspectDepth) {
-    if (object instanceof JsRegExp) return heading;
+  if (isTooDeep) {
+    if (object instanceof JsRegExp) return styled(inspector, summary as string, "regexp");
     const label = classLabel(name, tag, $isArray(object) ? "Array" : tag === "" ? "Object" : tag, "");
-    return name === undefined ? label : `[${label}]`;
+    return styled(inspector, name === undefined ? label : `[${label}]`, "special");
   }
 
   inspector.$inspectPath = open;
-  inspector.$inspectLatestLevel = open.$inspectedLevel;
+  inspector.$inspectLatestLevel = level;
   const entries = inspectContents(inspector, object);
-  for (let i = 0; i < shownKeys.length; i++) $push(entries, inspectProperty(inspector, object, shownKeys[i], true));
+  const itemCount = entries.length;
+  for (let i = 0; i < shownKeys.length; i++) $push(entries, inspectNamed(inspector, object, object, shownKeys[i], list));
+  if (inherited !== undefined) array_extend(entries, inherited, 0, inherited.length, false);
   inspector.$inspectPath = open.$inspectedOuter;
+  const order = inspector.$inspectOptions.sorted;
+  if (order) sortEntries(entries, list ? itemCount : 0, order === true ? undefined : order);
 
-  const rows =
-    list && entries.length > 6 ? arrangeInColumns(entries, indent, allNumeric(object, entries.length)) : entries;
+  const mayGroup = list && entries.length > 6 && inspector.$inspectCompact > 0;
+  const rows = mayGroup ? arrangeInColumns(inspector, entries, allNumeric(object, entries.length)) : entries;
+  const mayJoin = rows.length === entries.length && mayShareLine(inspector, level);
   const cycle = cycleNumber(inspector, object);
-  const reference = cycle === 0 ? "" : `<ref *${cycle}> `;
-  // Only the three innermost levels share lines.
-  const mayJoin = rows.length === entries.length && inspector.$inspectLatestLevel - open.$inspectedLevel < 3;
-  const uncounted = summary === undefined && cycle === 0 ? 0 : 1;
-  return encloseEntries(reference + opening, rows, closing, indent, mayJoin ? INSPECT_LINE_WIDTH + uncounted : 0);
+  if (cycle === 0) return encloseEntries(inspector, summary ?? "", opening, rows, closing, mayJoin);
+  const reference = styled(inspector, `<ref *${cycle}>`, "special");
+  if (inspector.$inspectCompact === INSPECT_ALL_COMPACT) {
+    return encloseEntries(inspector, summary ?? "", `${reference} ${opening}`, rows, closing, mayJoin);
+  }
+  const lead = summary === undefined ? reference : `${reference} ${summary}`;
+  return encloseEntries(inspector, lead, opening, rows, closing, mayJoin);
+}
+
+function sortEntries(entries: string[], start: u32, comparator: unknown): void {
+  sortRange(entries, array_slice(entries, 0, entries.length), start | 0, entries.length | 0, comparator);
+}
+
+/** What a class's prototypes hold apart from methods, if anything. It goes up three, and not into a built-in's. */
+function inspectInherited(inspector: Inspector, object: JsObject): string[] | undefined {
+  const entries: string[] = [];
+  const seen: Key[] = ["constructor"];
+  let holder = $prototypeOf(object);
+  for (let count = 0; count < 3 && holder !== null && !isProxy(holder) && !isBuiltInPrototype(holder); count++) {
+    const keys = ownKeys(holder);
+    for (let i = 0; i < keys.length; i++) {
+      const key = keys[i];
+      if (hasKey(seen, key) || hasOwnProperty(object, key)) continue;
+      $push(seen, key);
+      if ($isCallable(ownDataValue(holder, key))) continue;
+      const entry = inspectNamed(inspector, holder, object, key, false);
+      $push(entries, inspector.$inspectOptions.colors ? `\x1b[2m${entry}\x1b[22m` : entry);
+    }
+    holder = $prototypeOf(holder);
+  }
+  return entries.length > 0 ? entries : undefined;
 }
 
 function allNumeric(list: JsObject, count: number): boolean {
@@ -134,29 +172,52 @@ function ownDataValue(object: JsObject, key: Key): unknown {
 
 /** Without the indices of lists and strings, whose items are shown apart. */
 function inspectedKeys(object: JsObject, showHidden: boolean): Key[] {
-  const all = ownKeys(object);
+  const isList = $isArray(object) || isTypedArray(object);
+  const all = isList ? object_named_keys(object) : ownKeys(object);
   const keys: Key[] = [];
-  let first: number = 0;
-  if (isTypedArray(object)) first = (object as JsTypedArray).$viewLength;
-  else if (object instanceof JsString) first = object.$stringData.length;
-  else if ($isArray(object)) while (all[first] !== "length") first++;
+  const first = object instanceof JsString ? object.$stringData.length : 0;
   for (let i = first; i < all.length; i++) if (showHidden || isOwnEnumerable(object, all[i])) $push(keys, all[i]);
   return keys;
 }
 
-function inspectProperty(inspector: Inspector, object: JsObject, key: Key, labelled: boolean): string {
-  const property = getOwnProperty(object, key);
+/** The value of a property of `holder`, which `receiver` has or inherits. */
+function inspectProperty(inspector: Inspector, holder: JsObject, receiver: JsObject, key: Key, step?: string): string {
+  const property = getOwnProperty(holder, key);
+  if (property === undefined) return inspectNested(inspector, holder[key], step);
+  if (!$isHole(property.$descriptorValue)) return inspectNested(inspector, property.$descriptorValue, step);
+  const hasSetter = property.$setter !== undefined;
+  if (property.$getter === undefined) {
+    return hasSetter ? styled(inspector, "[Setter]", "special") : styled(inspector, "undefined", "undefined");
+  }
+  const label = hasSetter ? "[Getter/Setter" : "[Getter";
+  const getters = inspector.$inspectOptions.getters;
+  if (getters !== true && getters !== (hasSetter ? "set" : "get")) return styled(inspector, `${label}]`, "special");
   let text: string;
-  if (property === undefined) text = inspectValue(inspector, object[key]);
-  else if (!$isHole(property.$descriptorValue)) text = inspectValue(inspector, property.$descriptorValue);
-  else if (property.$getter === undefined) text = property.$setter === undefined ? "undefined" : "[Setter]";
-  else text = property.$setter === undefined ? "[Getter]" : "[Getter/Setter]";
-  if (!labelled) return text;
-  const hidden = property !== undefined && (property.$descriptorFlags & ENUMERABLE) === 0;
+  try {
+    const value = $call(property.$getter, receiver);
+    if ($isObject(value)) return `${styled(inspector, `${label}]`, "special")} ${inspectNested(inspector, value)}`;
+    text = inspectNested(inspector, value);
+  } catch (error) {
+    text = `<Inspection threw (${inspectNested(inspector, error)})>`;
+  }
+  return `${styled(inspector, `${label}:`, "special")} ${text}${styled(inspector, "]", "special")}`;
+}
+
+/** A property with its key. */
+function inspectNamed(inspector: Inspector, holder: JsObject, receiver: JsObject, key: Key, inList: boolean): string {
+  const attributes = ownAttributes(holder, key);
+  // With `compact: true`, a long value starts on a line of its own.
+  const mayDrop = inspector.$inspectCompact === INSPECT_ALL_COMPACT && !inList && (attributes & ACCESSOR) === 0;
+  const text = inspectProperty(inspector, holder, receiver, key, mayDrop ? "   " : "  ");
+  const drops = mayDrop && console_width(withoutColours(inspector, text)) > inspector.$inspectWidth;
   const name = primitiveText(key);
-  if (name === "__proto__") return `['__proto__']: ${text}`;
-  const label = typeof key === "symbol" || isPlainKey(name) ? name : checkedText(console_quote(name));
-  return hidden ? `[${label}]: ${text}` : `${label}: ${text}`;
+  let label = name;
+  if (typeof key === "symbol") label = styled(inspector, name, "symbol");
+  else if (name === "__proto__") label = "['__proto__']";
+  else if (isPlainKey(name)) label = styled(inspector, name, "name");
+  else label = styled(inspector, checkedText(console_quote(name)), "string");
+  if ((attributes & ENUMERABLE) === 0 && name !== "__proto__") label = `[${label}]`;
+  return drops ? `${label}:\n${inspector.$inspectIndent}   ${text}` : `${label}: ${text}`;
 }
 
 /** ASCII letters, underscores and, after the first, digits. */

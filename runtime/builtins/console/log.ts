@@ -1,4 +1,4 @@
-// The `console` object, with the output that Node gives.
+// The `console` object, with the output that Node gives. The rest of its methods are in `methods.ts`.
 //
 // The variants of `log` keep the inspector out of programs that print only primitives.
 
@@ -10,9 +10,9 @@ const STANDARD_ERROR = 2;
 
 /** Indents a message. It is a variable so that only programs with groups link it. */
 let consoleIndenter: JsFunction | undefined = undefined;
-let consoleIndent: string = "";
 
 const consoleObject = $object(ObjectPrototype);
+const consoleModule = consoleObject;
 
 $define(globalObject, { console: consoleObject });
 
@@ -39,25 +39,6 @@ $define(consoleObject, {
   /** @variant warnPrimitives */
   error(...values: unknown[]): void {
     logTo(STANDARD_ERROR, values);
-  },
-  dir(value?: unknown, options?: unknown): void {
-    consoleWrite(STANDARD_OUTPUT, inspectWithOptions(value, options));
-  },
-  assert(condition?: unknown, ...values: unknown[]): void {
-    if (condition) return;
-    const titled = values.length > 0 && typeof values[0] === "string";
-    const message: unknown[] = [titled ? `Assertion failed: ${values[0] as string}` : "Assertion failed"];
-    for (let i = titled ? 1 : 0; i < values.length; i++) $push(message, values[i]);
-    logTo(STANDARD_ERROR, message);
-  },
-  group(...values: unknown[]): void {
-    openConsoleGroup(values);
-  },
-  groupCollapsed(...values: unknown[]): void {
-    openConsoleGroup(values);
-  },
-  groupEnd(): void {
-    if (consoleIndent !== "") consoleIndent = text_slice(consoleIndent, 2, consoleIndent.length);
   },
   [symbolToStringTag]: $readonly("console"),
 });
@@ -96,13 +77,3 @@ function consoleWrite(descriptor: i32, text: string): void {
   host_write(descriptor, indenter === undefined ? text : ($call(indenter, undefined, text) as string));
   host_write(descriptor, "\n");
 }
-
-function openConsoleGroup(label: unknown[]): void {
-  if (label.length > 0) logTo(STANDARD_OUTPUT, label);
-  consoleIndent += "  ";
-  consoleIndenter = groupIndenter;
-}
-
-const groupIndenter = $function("", function (text: unknown): string {
-  return consoleIndent + indentLaterLines(text as string, consoleIndent);
-});

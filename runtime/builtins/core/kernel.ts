@@ -56,6 +56,7 @@ declare function object_set_prototype(object: JsObject, prototype: JsObject | nu
 declare function inline_object_watch(object: JsObject): void;
 declare function object_own_keys(object: JsObject): (string | symbol)[];
 declare function object_own_keys_of_type(object: JsObject, symbols: boolean): (string | symbol)[];
+declare function object_named_keys(object: JsObject): (string | symbol)[];
 declare function object_enumerable_keys(object: JsObject): string[];
 declare function object_values(object: JsObject): unknown[] | Hole;
 declare function object_entries(object: JsObject): unknown[] | Hole;

@@ -56,13 +56,13 @@ function receivedType(value: unknown): string {
 
 /** `expected` follows "must be", as in "of type string or an instance of Buffer". */
 function throwInvalidArgType(name: string, expected: string, value: unknown): never {
-  const subject = name === "first argument" ? name : `"${name}" ${argumentRole(name)}`;
+  const subject = textIncludes(name, " argument") ? name : `"${name}" ${argumentRole(name)}`;
   const message = `The ${subject} must be ${expected}. Received ${receivedType(value)}`;
   throw makeCodedTypeError("ERR_INVALID_ARG_TYPE", message);
 }
 
 function throwInvalidArgValue(name: string, value: unknown, reason?: string): never {
-  throwInvalidArgText(name, inspect(value, INSPECT_DEPTH, false), reason ?? "is invalid");
+  throwInvalidArgText(name, inspectWithOptions(value, undefined), reason ?? "is invalid");
 }
 
 /** `shown` is the value, inspected. */
@@ -80,21 +80,12 @@ function throwOutOfRange(name: string, range: string, value: unknown): never {
 
 function receivedNumber(value: unknown): string {
   if (typeof value === "number" && numberIsIntegral(value) && $math("abs", value) > 2 ** 32) {
-    return separateThousands(numberToString(value));
+    return console_separate_digits(numberToString(value));
   }
   if (inline_has_bigint() && typeof value === "bigint" && $math("abs", bigIntToNumber(value)) > 2 ** 32) {
-    return `${separateThousands(bigIntToString(value, 10))}n`;
+    return console_separate_digits(primitiveText(value));
   }
   return typeof value === "string" ? `'${value}'` : $isObject(value) ? describe(value) : primitiveText(value as Primitive);
-}
-
-/** With underscores. The digits may have a sign. */
-function separateThousands(digits: string): string {
-  const shortest = text_has_at(digits, "-", 0) ? 5 : 4;
-  let end: i32 = digits.length;
-  let groups = "";
-  for (; end >= shortest; end = (end - 3) | 0) groups = `_${text_slice(digits, (end - 3) | 0, end)}${groups}`;
-  return text_slice(digits, 0, end) + groups;
 }
 
 /** `names` is such as `"name" and "value" arguments`. */

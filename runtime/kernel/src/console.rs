@@ -1,6 +1,6 @@
 //! The loops over characters that `console.log` needs, with the results that Node gives.
 
-use crate::string::Builder;
+use crate::string::{Builder, Units};
 use crate::value::Value;
 
 /// As a literal, in whichever quotes spare it escapes. The hole if that is too long.
@@ -44,4 +44,85 @@ pub extern "C" fn console_width(text: Value) -> u32 {
         _ => 1,
     };
     char::decode_utf16(text.as_string().units().iter()).map(|point| point.map_or(1, |point| width(point.into()))).sum()
+}
+
+/// Puts underscores between groups of three digits, on both sides of the point. Any other text, and a number
+/// with an exponent, is left alone.
+#[unsafe(no_mangle)]
+pub extern "C" fn console_separate_digits(number: Value) -> Value {
+    let units = number.as_string().units();
+    let is_digit = |index: usize| index < units.len() && matches!(units.get(index), 0x30..=0x39);
+    if units.iter().any(|unit| unit == b'e'.into()) {
+        return number;
+    }
+    let point = (1..).find(|&index| !is_digit(index)).unwrap_or(0);
+    let mut separated = Builder::new();
+    for (index, unit) in units.iter().enumerate() {
+        let distance = if index > point { index - point - 1 } else { point - index };
+        if distance.is_multiple_of(3) && is_digit(index) && is_digit(index.wrapping_sub(1)) {
+            separated.push(b'_'.into());
+        }
+        separated.push(unit);
+    }
+    separated.finish_value()
+}
+
+const ESCAPE: u16 = 0x1B;
+const CONTROL_SEQUENCE: u16 = 0x9B;
+
+/// The end of the terminator of an operating system command.
+fn command_end(units: Units, from: usize) -> Option<usize> {
+    (from..units.len()).find_map(|index| match units.get(index) {
+        0x07 | 0x9C => Some(index + 1),
+        ESCAPE if index + 1 < units.len() && units.get(index + 1) == b'\\'.into() => Some(index + 2),
+        _ => None,
+    })
+}
+
+/// The end of a control sequence, from just after its first unit. If its parameters lead to no final unit,
+/// their last digit serves as one.
+fn sequence_end(units: Units, from: usize) -> Option<usize> {
+    let at = |index: usize| if index < units.len() { u8::try_from(units.get(index)).unwrap_or(0) } else { 0 };
+    let mut index = (from..).find(|&index| !b"[]()#;?".contains(&at(index)))?;
+    let (mut digits, mut end) = (0, None);
+    loop {
+        match at(index) {
+            b'0'..=b'9' if digits < 4 => (digits, end) = (digits + 1, Some(index + 1)),
+            b';' | b':' if end.is_some() => digits = 0,
+            b'0'..=b'9' | b'A'..=b'P' | b'R'..=b'T' | b'Z' | b'c' | b'f'..=b'n' | b'q'..=b'u' => break Some(index + 1),
+            b'y' | b'<'..=b'>' | b'~' => break Some(index + 1),
+            _ => break end,
+        }
+        index += 1;
+    }
+}
+
+/// Without what a terminal takes for commands, such as colours and links.
+#[unsafe(no_mangle)]
+pub extern "C" fn console_strip_escapes(text: Value) -> Value {
+    let units = text.as_string().units();
+    let (mut plain, mut copied, mut index) = (Builder::new(), 0, 0);
+    // Once a search for a terminator has failed, every later one would.
+    let mut may_terminate = true;
+    while index < units.len() {
+        let unit = units.get(index);
+        index += 1;
+        if unit != ESCAPE && unit != CONTROL_SEQUENCE {
+            continue;
+        }
+        let mut end = None;
+        if may_terminate && unit == ESCAPE && index < units.len() && units.get(index) == b']'.into() {
+            end = command_end(units, index + 1);
+            may_terminate = end.is_some();
+        }
+        if let Some(end) = end.or_else(|| sequence_end(units, index)) {
+            plain.push_units(units.slice(copied..index - 1));
+            (copied, index) = (end, end);
+        }
+    }
+    if copied == 0 {
+        return text;
+    }
+    plain.push_units(units.slice(copied..units.len()));
+    plain.finish_value()
 }

@@ -83,7 +83,7 @@ function withoutZero(path: string, name: string): string {
 function filePath(value: unknown, name: string): string {
   if (typeof value === "string") return withoutZero(value, name);
   if (value instanceof JsUint8Array) return withoutZero(utf8Text(value, value.$viewLength), name);
-  if ($isObject(value) && value.href && value.protocol) return withoutZero(pathOfFileUrl(value), name);
+  if ($isObject(value) && value.href && value.protocol) return withoutZero(fileUrlToPath(value), name);
   throwInvalidArgType(name, "of type string or an instance of Buffer or URL", value);
 }
 

@@ -148,6 +148,18 @@ pub extern "C" fn object_own_keys_of_type(object: Value, symbols: bool) -> Value
     keys.value()
 }
 
+/// The own keys that are not indices.
+#[unsafe(no_mangle)]
+pub extern "C" fn object_named_keys(object: Value) -> Value {
+    let keys = Object::array_with_capacity(0);
+    Object::of(object).walk_named(false, &mut |key, _| {
+        keys.push(key.to_value());
+        true
+    });
+    Object::of(object).list_keys(keys, true);
+    keys.value()
+}
+
 /// `Object.keys`.
 #[unsafe(no_mangle)]
 pub extern "C" fn object_enumerable_keys(object: Value) -> Value {

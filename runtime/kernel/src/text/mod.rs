@@ -20,7 +20,7 @@ fn new_list(items: &[Value]) -> Value {
 }
 
 /// The elements of an array that the built-ins made and that has no holes.
-fn list_items(list: Value) -> &'static [Value] {
+pub fn list_items(list: Value) -> &'static [Value] {
     let list = Object::of(list);
     &list.elements().as_slice()[..list.length() as usize]
 }

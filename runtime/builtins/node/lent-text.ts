@@ -1,0 +1,24 @@
+// More routines as values, for the modules `path`, `url` and `util`. Those modules pass the right types.
+
+const workingFolder = (): string => currentDirectory();
+const normalParts = (path: unknown, keepsParents: unknown, isWindows: unknown): string =>
+  path_normalize(path as string, !!keepsParents, !!isWindows);
+
+const looksLikeUrl = (value: unknown): boolean => isUrlLike(value);
+const pathOfUrl = (url: unknown): string => fileUrlToPath(url);
+const escapedPath = (path: unknown): string => url_encode_file_path(path as string);
+const unicodeDomain = (domain: unknown): string => url_domain_to_unicode(domain as string);
+
+const withoutEscapes = (text: unknown): string => console_strip_escapes(text as string);
+const describeSystemError = (errno: unknown): string => systemErrorText((errno as number) | 0);
+const warnOfDeprecation = (message: unknown, code: unknown): void =>
+  emitWarning(toString(message), "DeprecationWarning", code as string | undefined);
+
+/** Gives a wrapper the own properties of a function, without the reflection that would link every built-in. */
+const copyOwnProperties = (target: unknown, source: unknown): void => {
+  const keys = ownKeys(source as JsObject);
+  for (let i = 0; i < keys.length; i++) {
+    const property = getOwnProperty(source as JsObject, keys[i]);
+    if (property !== undefined) definePropertyOrThrow(target as JsObject, keys[i], property);
+  }
+};
