@@ -16,6 +16,8 @@ use oxc::span::GetSpan;
 
 /// The inline slots of an object that will probably get more properties.
 const OPEN_CAPACITY: usize = 4;
+/// What a literal allows for the properties that are spread into it.
+const SPREAD_CAPACITY: usize = 6;
 /// A longer array literal is copied from static data if it can be, and else grows one element at a time.
 const MAX_INLINE_ELEMENTS: usize = 64;
 
@@ -135,8 +137,12 @@ impl<'a> Lower<'_, 'a> {
             }
             _ => self.builtin("ObjectPrototype"),
         };
-        let is_open = members.is_empty() || members.iter().any(ObjectPropertyKind::is_spread);
-        let capacity = members.len().clamp(if is_open { OPEN_CAPACITY } else { 0 }, MAX_CAPACITY.into());
+        let room = match members.iter().any(ObjectPropertyKind::is_spread) {
+            true => members.len() - 1 + SPREAD_CAPACITY,
+            false if members.is_empty() => OPEN_CAPACITY,
+            false => members.len(),
+        };
+        let capacity = room.min(MAX_CAPACITY.into());
 
         // Nobody can see the object while these are evaluated, so it is made after them.
         let (mut layout, mut keys, mut args) = (LayoutId::EMPTY, Vec::new(), vec![prototype]);

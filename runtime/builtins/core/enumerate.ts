@@ -36,7 +36,7 @@ function copyDataProperties(target: JsObject, source: unknown, excluded: Key[] |
 function copyProperties(target: JsObject, source: unknown, excluded: Key[] | undefined, assign: boolean): void {
   if (source === undefined || source === null) return;
   const from = toObject(source);
-  const done = excluded === undefined || excluded.length === 0 ? object_copy(target, from, assign) : 0;
+  const done = object_copy(target, from, excluded, assign);
   if (done < 0) return;
   const keys = ownKeys(from);
   for (let index = done; index < keys.length; index++) {

@@ -37,7 +37,7 @@ declare function object_define(object: JsObject, key: Key, valueOrGetter: unknow
 /** @reads */
 declare function object_inherits(object: JsObject, prototype: JsObject): boolean | Hole;
 declare function object_for_in_keys(object: JsObject): string[] | Hole;
-declare function object_copy(target: JsObject, source: JsObject, assign: boolean): i32;
+declare function object_copy(target: JsObject, source: JsObject, excluded: Key[] | undefined, assign: boolean): i32;
 declare function object_take_attributes(object: JsObject, attributes: i32): boolean;
 
 /** @pure */

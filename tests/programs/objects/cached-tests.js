@@ -32,3 +32,13 @@ survey("reparented");
 
 const mixed = { b: 1, [symbol]: 2, 1: 3 };
 console.log(Object.getOwnPropertySymbols(mixed), Object.getOwnPropertyNames(mixed), Object.getOwnPropertySymbols({ b: 1 }));
+
+const wide = Object.fromEntries([..."abcdefghijk"].map((key, i) => [key, { i }]));
+const { b: first, ["xc".slice(1)]: second, [symbol]: third, 0: fourth, ...rest } = wide;
+console.log(first, second, third, fourth, JSON.stringify([rest, { ...wide, l: 1, m: 2, n: 3, a: 4 }]));
+const visit = () => {
+  for (const key in { own: 1 }) console.log(key);
+};
+visit();
+Object.prototype.added = 1;
+visit();

@@ -54,7 +54,7 @@ pub extern "C" fn number_remainder(dividend: f64, divisor: f64) -> f64 {
     const LIMIT: f64 = (MAX_EXACT / 2) as f64;
     let nearest = |number: f64| (number + LIMIT) - LIMIT;
     let (left, right) = (dividend.abs(), divisor.abs());
-    if left < LIMIT && right < LIMIT && right >= 1.0 && nearest(left) == left && nearest(right) == right {
+    if left < LIMIT && (1.0..LIMIT).contains(&right) && nearest(left) == left && nearest(right) == right {
         let rest = left - nearest(left / right) * right;
         return (rest + if rest < 0.0 { right } else { 0.0 }).copysign(dividend);
     }

@@ -203,6 +203,9 @@ pub extern "C" fn object_has(object: Value, key: Value) -> Value {
 
 #[inline(never)]
 fn search_to_test(object: Value, key: Value) -> Value {
+    if Object::of(object).evident_entry(key).is_some() {
+        return Value::TRUE;
+    }
     let (start, key) = (Object::of(object), Key::from_value(key));
     let found = start.search(key);
     if let Key::Name(name) = key {

@@ -79,6 +79,12 @@ impl Object {
         self.hidden(array::LENGTH).address()
     }
 
+    /// Of an array whose length lies within its capacity.
+    #[inline(always)]
+    pub(super) fn values(self) -> &'static [Value] {
+        heap::slice(self.elements().slot(0), self.length())
+    }
+
     /// Changes the number alone.
     #[inline(always)]
     pub fn write_length(self, length: u32) {

@@ -4,12 +4,12 @@
 use alloc::vec::Vec;
 
 use aotc_layout::cell::kind;
+use aotc_layout::object::PRISTINE;
 use aotc_layout::object::attributes::ENUMERABLE;
 
 use super::layout::{Growth, Layout};
 use super::named::Property;
 use super::{Key, Name, Object, Status, access};
-use crate::heap;
 use crate::value::Value;
 
 /// Gives whether to go on.
@@ -107,6 +107,9 @@ impl Object {
     }
 
     fn has_enumerable(self) -> bool {
+        if self.0 == builtin!("ObjectPrototype") && self.header() & PRISTINE != 0 {
+            return false;
+        }
         self.shared_keys().map_or_else(|| !self.for_each_enumerable(|_, _| false), |keys| keys.length() != 0)
     }
 }
@@ -164,7 +167,7 @@ pub extern "C" fn object_named_keys(object: Value) -> Value {
 #[unsafe(no_mangle)]
 pub extern "C" fn object_enumerable_keys(object: Value) -> Value {
     match Object::of(object).shared_keys() {
-        Some(keys) => Object::array(heap::slice(keys.elements().slot(0), keys.length())).value(),
+        Some(keys) => Object::array(keys.values()).value(),
         None => Object::of(object).list_enumerable(|key, _| key.to_value()),
     }
 }
@@ -197,23 +200,31 @@ pub extern "C" fn object_for_in_keys(value: Value) -> Value {
 }
 
 /// Copies by definition or by assignment, so far as that runs no user code. Gives -1 when all is done,
-/// or else how many of the source's own keys are.
+/// or else how many of the source's own keys are. `excluded` is a list of keys, or `undefined`.
 #[unsafe(no_mangle)]
-pub extern "C" fn object_copy(target: Value, source: Value, assign: bool) -> i32 {
+pub extern "C" fn object_copy(target: Value, source: Value, excluded: Value, assign: bool) -> i32 {
     let (target, source) = (Object::of(target), Object::of(source));
     let layout = Layout::of(source);
     if source.kind() != kind::ORDINARY || source.is_dictionary() || source.may_have_elements() || !layout.is_regular() {
         return 0;
     }
     let lineage = layout.lineage();
+    let excluded = if excluded.is_object() { Object::of(excluded).values() } else { &[] };
     let is_blank = target.kind() == kind::ORDINARY && target.layout_id() == 0 && !target.is_watched();
-    if !assign && is_blank && layout.restrictions() == 0 && layout.slots() as usize == lineage.len() {
-        target.set_layout_id(layout.0);
-        (0..layout.slots()).for_each(|number| target.fill_slot(number, heap::read_value(source.slot(number))));
+    if !assign
+        && is_blank
+        && excluded.is_empty()
+        && layout.restrictions() == 0
+        && layout.slots() as usize == lineage.len()
+    {
+        target.take_layout(layout, source);
         return -1;
     }
     let stopped = lineage.iter().position(|&each| {
         let (name, value) = (each.name(), source.property_of(each).value);
+        if excluded.iter().any(|&key| Key::from_value(key) == Key::Name(name)) {
+            return false;
+        }
         let status = if assign {
             access::store(target, name, value)
         } else {

@@ -160,6 +160,9 @@ pub extern "C" fn object_attributes(object: Value, key: Value) -> i32 {
 
 #[inline(never)]
 fn search_attributes(object: Value, key: Value) -> i32 {
+    if let Some(entry) = Object::of(object).evident_entry(key) {
+        return entry.attributes().into();
+    }
     Object::of(object).own(Key::from_value(key)).map_or(-1, |property| property.attributes.into())
 }
 

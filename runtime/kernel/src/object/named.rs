@@ -9,6 +9,7 @@ use super::dictionary::{Dictionary, Entry};
 use super::layout::{self, Growth, Layout};
 use super::{Name, Object};
 use crate::heap::{self, Values};
+use crate::string::Str;
 use crate::value::Value;
 
 /// To change one property's attributes in a longer layout, a dictionary is cheaper than a new branch.
@@ -68,6 +69,12 @@ impl Object {
         self.is_dictionary().then(|| Dictionary(self.overflow()))
     }
 
+    /// The entry of a dictionary that is found with no conversion.
+    #[inline(always)]
+    pub(super) fn evident_entry(self, key: Value) -> Option<Entry> {
+        self.dictionary()?.find(Value::string(Str(Name::evident(key)?.0)))
+    }
+
     /// The address of a slot.
     #[inline(always)]
     pub(super) fn slot(self, number: u32) -> u32 {
@@ -124,6 +131,20 @@ impl Object {
             self.set_overflow(Values::with_prefix(overflow.as_slice(), (2 * overflow.len()).max(4), Value::UNDEFINED));
         }
         heap::store_value(self.slot(number), value);
+    }
+
+    /// Gives an object that has no slots in use the layout and the values of another.
+    pub(super) fn take_layout(self, layout: Layout, source: Object) {
+        /// A copy is often made in order to add something.
+        const SPARE: u32 = 2;
+        self.set_layout_id(layout.0);
+        if let Some(outside @ 1..) = layout.slots().checked_sub(format::capacity(self.header())) {
+            self.set_overflow(Values::new(outside + SPARE, Value::UNDEFINED));
+        }
+        for number in 0..layout.slots() {
+            let (slot, value) = (self.slot(number), heap::read_value(source.slot(number)));
+            if heap::is_young(slot) { heap::write(slot, value) } else { heap::store_value(slot, value) }
+        }
     }
 
     pub(super) fn add_to_dictionary(self, key: Value, value: Value, attributes: u8) {

@@ -36,7 +36,7 @@ impl Table {
     #[inline(always)]
     pub(super) fn position_of(&self, cursor: f64) -> u32 {
         let State { distance, listed, recent, .. } = self.header.cursors;
-        let position = (cursor - distance) as u32;
+        let position = ((cursor - distance) as i32).max(0) as u32;
         if position >= listed {
             return position;
         }
