@@ -23,6 +23,8 @@ enum Command {
     Fuzz(fuzz::Options),
     /// Run the checks that are too slow for the test suite
     Long(bench::Compiler),
+    /// Compare the command-line tools in tests/tools with Node, as `long` also does
+    Tools(bench::Compiler),
     /// Refresh the expected output of test programs from Node
     Record(record::Options),
     /// Run Ecma's conformance suite
@@ -42,6 +44,7 @@ fn main() -> anyhow::Result<()> {
         Command::BenchBuiltins(options) => bench::builtins::run(&options),
         Command::Fuzz(options) => fuzz::run(&options),
         Command::Long(compiler) => bench::long::run(&compiler).and_then(|()| fuzz::run_long(compiler)),
+        Command::Tools(compiler) => bench::tools::check(&compiler.find()?),
         Command::Record(options) => record::run(&options),
         Command::Test262(options) => test262::run(&options),
     }

@@ -7,14 +7,14 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, ensure};
 use aotc_tests::Program;
 
-use crate::bench::{packages, process, workload};
+use crate::bench::{packages, process, tools, workload};
 
 /// Older versions print some values differently, and lack features that the programs use.
 const LEAST_NODE_VERSION: u32 = 26;
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// Programs, or folders of them [default: every program that has a .out file]
+    /// Programs or folders of them, or else tests/tools [default: every program that has a .out file]
     paths: Vec<PathBuf>,
 }
 
@@ -32,6 +32,9 @@ pub fn node_version() -> Result<u32> {
 pub fn run(options: &Options) -> Result<()> {
     let version = node_version()?;
     ensure!(version >= LEAST_NODE_VERSION, "this is Node {version}: set $NODE to version {LEAST_NODE_VERSION}");
+    if matches!(&options.paths[..], [path] if path.canonicalize().ok() == tools::folder().canonicalize().ok()) {
+        return tools::record();
+    }
     let mut programs = aotc_tests::programs()?;
     programs.extend(packages::drivers()?);
     if options.paths.is_empty() {

@@ -5,7 +5,7 @@ use std::process::Command;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::contender::{Aotc, TARGETS};
-use super::{Compiler, check, packages, workload};
+use super::{Compiler, check, packages, tools, workload};
 
 const LEAST_GARBAGE_BYTES: u64 = 10_000_000_000;
 const MOST_MEMORY_BYTES: u64 = 64_000_000;
@@ -15,7 +15,7 @@ pub fn run(compiler: &Compiler) -> Result<()> {
     TARGETS
         .iter()
         .try_for_each(|target| check_garbage(&aotc, target).with_context(|| format!("garbage on {target}")))?;
-    packages::check(&aotc).and(check(&aotc, &workload::select(&[])?))
+    packages::check(&aotc).and(tools::check(&aotc)).and(check(&aotc, &workload::select(&[])?))
 }
 
 /// The count of bytes shows that the optimiser has left the garbage in.

@@ -6,6 +6,7 @@ pub mod long;
 pub mod packages;
 pub mod process;
 mod report;
+pub mod tools;
 pub mod workload;
 
 use std::path::PathBuf;

@@ -1,0 +1,2 @@
+import { a } from "b";
+export const f = async (x = 1) => `${x?.y}`;
