@@ -6,6 +6,7 @@ use crate::modules::{Core, ModuleId, Modules};
 use crate::output::Output;
 use aotc_ir::Value;
 use aotc_ir::high::{Constant, Op};
+use oxc::ast::ast::Expression;
 
 fn is_core_file(modules: &Modules, file: u32) -> bool {
     modules.by_file.get(&file).is_some_and(|&id| modules.all[id].core.is_some())
@@ -18,7 +19,7 @@ pub(super) fn hide_functions(modules: &Modules, out: &mut Output) {
     }
 }
 
-impl Lower<'_, '_> {
+impl<'a> Lower<'_, 'a> {
     /// Gives the object that stands for a missing module, or else a mark that the module has run.
     pub(super) fn run_core_module(&mut self, id: ModuleId) -> Value {
         let module = &self.modules.all[id];
@@ -42,9 +43,19 @@ impl Lower<'_, '_> {
     }
 
     /// `$coreExport`.
-    pub(super) fn lazy_export(&mut self, name: &str) -> Value {
-        let export = self.modules.lazy.get(name).copied().and_then(|id| self.core_export(id, name));
+    pub(super) fn lazy_export(&mut self, module: &'a str, name: &'a str) -> Value {
+        let export = self.modules.lazy.get(&(module, name)).copied().and_then(|id| self.core_export(id, name));
         export.unwrap_or_else(|| self.hole())
+    }
+
+    /// In these modules, `Symbol.iterator` and its like are constants, so the linker sees that they are no names.
+    pub(super) fn well_known_symbol(&self, expression: &Expression) -> Option<Constant> {
+        let Expression::StaticMemberExpression(it) = expression else { return None };
+        if !it.object.is_specific_id("Symbol") || !is_core_file(self.modules, self.origin.file) {
+            return None;
+        }
+        let (first, rest) = it.property.name.as_str().split_at_checked(1)?;
+        self.library.constant(&format!("symbol{}{rest}", first.to_ascii_uppercase()))
     }
 
     /// In these modules, `$name` is the constant `name` of the built-ins.

@@ -19,7 +19,10 @@ pub enum Name {
 
 impl<'a> Lower<'_, 'a> {
     pub(super) fn expression(&mut self, expression: &'a Expression<'a>) -> Value {
-        self.named_expression(expression, Name::None)
+        match self.well_known_symbol(expression) {
+            Some(symbol) => self.constant(symbol),
+            None => self.named_expression(expression, Name::None),
+        }
     }
 
     pub(super) fn optional_expression(&mut self, expression: Option<&'a Expression<'a>>) -> Value {

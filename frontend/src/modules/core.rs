@@ -10,7 +10,8 @@ use crate::{Diagnostic, SourceType};
 use aotc_ir::high::{Constant, StaticCell};
 use cranelift_entity::EntityRef;
 use oxc::ast::ast::{
-    CallExpression, Expression, IdentifierName, IdentifierReference, StaticMemberExpression, StringLiteral,
+    CallExpression, Expression, IdentifierName, IdentifierReference, SimpleAssignmentTarget, StaticMemberExpression,
+    StringLiteral,
 };
 use oxc::ast_visit::{Visit, walk};
 use oxc::span::Span;
@@ -104,8 +105,8 @@ impl Loader<'_, '_> {
         let module = &self.modules.all[id];
         let syntax = module.syntax;
         let mut wanted = self.scopes.core_exports.clone();
-        wanted.retain(|&(_, name)| !self.modules.lazy.contains_key(name) && syntax.source_text.contains(name));
-        if wanted.is_empty() || module.is_json {
+        wanted.retain(|export| !self.modules.lazy.contains_key(export) && syntax.source_text.contains(export.1));
+        if wanted.is_empty() || module.is_json || module.core.is_some() {
             return;
         }
         let mut mentions = Mentions { unseen: wanted.iter().map(|&(_, name)| name).collect() };
@@ -114,16 +115,26 @@ impl Loader<'_, '_> {
             match written(file) {
                 Some(found) => {
                     let target = self.add_found(id, found.path.clone(), found);
-                    self.modules.lazy.insert(name, target);
+                    self.modules.lazy.insert((file, name), target);
+                    self.use_full_stream(name);
                 }
                 None => self.out.errors.push(Diagnostic::in_file("builtins", format!("there is no module `{file}`"))),
             }
         }
     }
 
+    /// Puts any accessor that the built-ins keep for this name in the place of the light stream.
+    fn use_full_stream(&mut self, name: &str) -> Option<()> {
+        let (key, builtins) = (self.out.key(name), &self.out.program.builtins);
+        let (process, streams) = (*builtins.get("processModule")?, *builtins.get("fullStreams")?);
+        let &(_, accessor) = self.out.object_mut(streams)?.properties.iter().find(|property| property.0 == key)?;
+        self.out.define(process, key, accessor);
+        Some(())
+    }
+
     pub(super) fn link_core(&mut self) {
         let written = self.modules.all.iter().filter(|(_, module)| module.core == Some(Core::Written));
-        let lazy = self.modules.lazy.iter().map(|(&name, &id)| (id, name));
+        let lazy = self.modules.lazy.iter().map(|(&(_, name), &id)| (id, name));
         let wanted: Vec<_> = written.map(|(id, _)| (id, "default")).chain(lazy).collect();
         for (id, name) in wanted {
             let var = self.exported_variable(id, name);
@@ -165,6 +176,13 @@ impl<'a> Visit<'a> for Mentions<'_> {
     fn visit_expression(&mut self, it: &Expression<'a>) {
         text_of(it).inspect(|text| self.see(text));
         walk::walk_expression(self, it);
+    }
+
+    fn visit_simple_assignment_target(&mut self, it: &SimpleAssignmentTarget<'a>) {
+        match it {
+            SimpleAssignmentTarget::StaticMemberExpression(member) => walk::walk_static_member_expression(self, member),
+            _ => walk::walk_simple_assignment_target(self, it),
+        }
     }
 
     // Code that uses a stream only in the next two ways never holds it, so cannot tell it from the stand-in.

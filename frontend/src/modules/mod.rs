@@ -93,8 +93,8 @@ pub struct Modules<'a> {
     pub parts: Vec<ModuleId>,
     /// The exports of `runtime/modules` that `require` and the built-ins can ask for.
     pub core_exports: IndexMap<(ModuleId, &'a str), VarId>,
-    /// The module behind each name in a `$coreExport`, if the program has that name.
-    pub lazy: IndexMap<&'a str, ModuleId>,
+    /// The module behind each `$coreExport` whose name the program has.
+    pub lazy: IndexMap<(&'a str, &'a str), ModuleId>,
     pub root: location::VirtualRoot,
     sites: Vec<Site>,
 }

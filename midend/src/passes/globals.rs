@@ -10,6 +10,9 @@ use aotc_layout::cell::kind;
 use cranelift_entity::EntitySet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+/// A namespace, and another that a program can get only as its property.
+const INNER_NAMESPACES: [(&str, &str); 2] = [("processModule", "standardOutput"), ("processModule", "standardError")];
+
 #[derive(Default)]
 pub struct FixedGlobals {
     values: FxHashMap<StrId, Constant>,
@@ -50,8 +53,15 @@ impl FixedGlobals {
         let cells =
             fixed.values.values().filter_map(|&value| if let Constant::Cell(cell) = value { Some(cell) } else { None });
         fixed.namespaces = cells.filter(is_namespace).collect();
+        let cell = |name: &str| program.builtins.get(name).copied();
+        fixed.namespaces.extend(INNER_NAMESPACES.iter().filter_map(|&(_, inner)| cell(inner)));
         for func in program.funcs.values().filter(|func| !func.is_builtin) {
             fixed.drop_escaping_namespaces(program, func);
+        }
+        for (holder, inner) in INNER_NAMESPACES {
+            if !cell(holder).is_some_and(|holder| fixed.namespaces.contains(&holder)) {
+                fixed.namespaces.retain(|&namespace| Some(namespace) != cell(inner));
+            }
         }
         fixed
     }
@@ -74,7 +84,7 @@ impl FixedGlobals {
 
     fn drop_escaping_namespaces(&mut self, program: &Program, func: &Func) {
         let body = &func.body;
-        let global_in = |value: aotc_ir::Value| match body[value].op {
+        let outer_in = |value: aotc_ir::Value| match body[value].op {
             Op::GetGlobal(name, _) => self.values.get(&name).and_then(|&found| match found {
                 Constant::Cell(cell) => Some(cell),
                 _ => None,
@@ -82,6 +92,13 @@ impl FixedGlobals {
             // As `require("process")` gives it.
             Op::Const(Constant::Cell(cell)) => Some(cell),
             _ => None,
+        };
+        let global_in = |value: aotc_ir::Value| match body[value].op {
+            Op::GetNamed(key) => match own_data(object(program, outer_in(body[value].args[0])?)?, key)? {
+                Constant::Cell(cell) => Some(cell),
+                _ => None,
+            },
+            _ => outer_in(value),
         };
         let mut escaping = Vec::new();
         for node in instructions(func) {

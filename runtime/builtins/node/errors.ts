@@ -85,7 +85,11 @@ function receivedNumber(value: unknown): string {
   if (inline_has_bigint() && typeof value === "bigint" && $math("abs", bigIntToNumber(value)) > 2 ** 32) {
     return console_separate_digits(primitiveText(value));
   }
-  return typeof value === "string" ? `'${value}'` : $isObject(value) ? describe(value) : primitiveText(value as Primitive);
+  return typeof value === "string"
+    ? `'${value}'`
+    : $isObject(value)
+      ? describe(value)
+      : primitiveText(value as Primitive);
 }
 
 /** `names` is such as `"name" and "value" arguments`. */

@@ -1,4 +1,4 @@
-// A queue whose operations take constant time on average.
+// A queue whose operations take constant time on average. The `| 0` shows the linker that an index is no name.
 
 export class Queue<T> {
   #items: (T | undefined)[] = [];
@@ -9,7 +9,7 @@ export class Queue<T> {
   }
 
   get first(): T {
-    return this.#items[+this.#head] as T;
+    return this.#items[this.#head | 0] as T;
   }
 
   push(item: T): void {
@@ -17,13 +17,13 @@ export class Queue<T> {
   }
 
   unshift(item: T): void {
-    if (this.#head > 0) this.#items[--this.#head] = item;
+    if (this.#head > 0) this.#items[--this.#head | 0] = item;
     else this.#items.unshift(item);
   }
 
   shift(): T {
     const item = this.first;
-    this.#items[this.#head++] = undefined;
+    this.#items[this.#head++ | 0] = undefined;
     if (this.#head * 2 >= this.#items.length) {
       this.#items = this.#items.slice(this.#head);
       this.#head = 0;
