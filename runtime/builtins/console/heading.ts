@@ -163,13 +163,13 @@ function summarizeError(error: JsObject, name: string | undefined, tag: string):
   return textIncludes(text, "\n    at") ? text : `[${text}]`;
 }
 
-/** Drops what the summary shows already, and adds the causes. */
+/** Drops what the summary shows already, if one is given, and adds the causes. */
 function inspectedErrorKeys(error: JsObject, keys: Key[], summary: string): Key[] {
   const shown: Key[] = [];
   for (let i = 0; i < keys.length; i++) {
     const key = keys[i];
     const value = key === "name" || key === "message" || key === "stack" ? error[key] : undefined;
-    if (typeof value !== "string" || !textIncludes(summary, value)) $push(shown, key);
+    if (typeof value !== "string" || summary === "" || !textIncludes(summary, value)) $push(shown, key);
   }
   if ("cause" in error && !hasKey(keys, "cause")) $push(shown, "cause");
   if ($isArray(error.errors) && !hasKey(keys, "errors")) $push(shown, "errors");

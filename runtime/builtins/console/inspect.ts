@@ -93,7 +93,7 @@ function inspectObject(inspector: Inspector, open: InspectedObject): string {
   const summary = isError
     ? indentLaterLines(summarizeError(object, name, tag), inspector.$inspectIndent)
     : summarizeObject(inspector, object, name, tag);
-  const shownKeys = isError ? inspectedErrorKeys(object, keys, summary as string) : keys;
+  const shownKeys = isError ? inspectedErrorKeys(object, keys, hidden ? "" : (summary as string)) : keys;
   const heading = summary === undefined ? objectHeading(object, name, tag) : "";
   const opening = (heading === "" ? "" : `${heading} `) + (list ? "[" : "{");
   const closing = list ? "]" : "}";
@@ -175,7 +175,8 @@ function inspectedKeys(object: JsObject, showHidden: boolean): Key[] {
   const isList = $isArray(object) || isTypedArray(object);
   const all = isList ? object_named_keys(object) : ownKeys(object);
   const keys: Key[] = [];
-  const first = object instanceof JsString ? object.$stringData.length : 0;
+  let first: number = object instanceof JsString ? object.$stringData.length : 0;
+  if (isProxy(object) && isArray(object)) while (first < all.length && all[first] !== "length") first++;
   for (let i = first; i < all.length; i++) if (showHidden || isOwnEnumerable(object, all[i])) $push(keys, all[i]);
   return keys;
 }

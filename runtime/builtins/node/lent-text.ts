@@ -14,7 +14,21 @@ const describeSystemError = (errno: unknown): string => systemErrorText((errno a
 const warnOfDeprecation = (message: unknown, code: unknown): void =>
   emitWarning(toString(message), "DeprecationWarning", code as string | undefined);
 
-/** Gives a wrapper the own properties of a function, without the reflection that would link every built-in. */
+// The standard functions for these are reflection, and would link every built-in.
+
+const quoted = (text: unknown): string => quoteJsonString(text as string);
+const hasField = (object: unknown, key: unknown): boolean => hasOwnProperty(object as JsObject, key as string);
+
+const assignFields = (target: unknown, source: unknown): unknown => {
+  copyProperties(toObject(target), source, undefined, true);
+  return target;
+};
+
+const defineField = (target: unknown, key: unknown, descriptor: unknown): unknown => {
+  definePropertyOrThrow(requireObjectFor("Object.defineProperty", target), key as Key, toPropertyDescriptor(descriptor));
+  return target;
+};
+
 const copyOwnProperties = (target: unknown, source: unknown): void => {
   const keys = ownKeys(source as JsObject);
   for (let i = 0; i < keys.length; i++) {

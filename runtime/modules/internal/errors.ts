@@ -1,13 +1,11 @@
 // Node's errors with a `code`, and checks of arguments.
 
+export { requireFunction } from "./arguments.ts";
+
 export type CodedError = Error & { code: string };
 
 export function coded(code: string, message: string, kind: ErrorConstructor = Error): CodedError {
   return $codedError(kind.prototype, code, message);
-}
-
-export function requireFunction(value: unknown, name: string): void {
-  if (typeof value !== "function") $invalidArgument(name, "of type function", value);
 }
 
 export function requireSignal(signal: unknown, name: string): void {

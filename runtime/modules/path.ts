@@ -1,0 +1,4 @@
+// `node:path`.
+
+export * from "./internal/path-posix.ts";
+export { posix as default, posix, win32 } from "./internal/path-objects.ts";
