@@ -1,7 +1,8 @@
 //! Drives the frontend, the midend and a backend.
 
-use crate::{Emit, Error, Options, SizeReport, Target, output};
+use crate::{Emit, Error, Options, SizeReport, Target, interface, output};
 use aotc_ir::high::Program;
+use aotc_ir::low::Boundary;
 use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
@@ -17,7 +18,7 @@ pub fn build(entry: &Path, options: &Options) -> Result<Vec<u8>, Error> {
 
 /// Compiles the program to text. A form that belongs to one target overrides `options.target`.
 pub fn emit(entry: &Path, options: &Options, form: Emit) -> Result<String, Error> {
-    with_program(entry, options, |program| text(program, options, form))
+    with_program(entry, options, |program| text(entry, program, options, form))
 }
 
 /// Like [`build`], but replaces the file `output`, all at once and only on success. It refuses to
@@ -33,9 +34,9 @@ pub fn build_file(entry: &Path, output: &Path, options: &Options) -> Result<(), 
 pub fn build_file_with_report(entry: &Path, output: &Path, options: &Options) -> Result<SizeReport, Error> {
     with_program(entry, options, |program| {
         output::check_not_source(output, entry, &program)?;
-        let mut inventory = aotc_midend::Inventory::default();
+        let (mut inventory, boundary) = (aotc_midend::Inventory::default(), program.boundary.clone());
         let module = aotc_midend::compile_with_inventory(program, &options.for_midend(), Some(&mut inventory))?;
-        let bytes = encode(&module, options)?;
+        let bytes = encode(&module, &boundary, options)?;
         let code = match options.target {
             Target::Wasm => {
                 aotc_backend_wasm::function_sizes(&module).map_err(|error| Error::Request(error.to_string()))?
@@ -51,7 +52,7 @@ pub fn build_file_with_report(entry: &Path, output: &Path, options: &Options) ->
 pub fn emit_file(entry: &Path, output: &Path, options: &Options, form: Emit) -> Result<(), Error> {
     with_program(entry, options, |program| {
         output::check_not_source(output, entry, &program)?;
-        output::write(output, text(program, options, form)?.as_bytes(), false)
+        output::write(output, text(entry, program, options, form)?.as_bytes(), false)
     })
 }
 
@@ -67,7 +68,11 @@ pub(crate) fn with_program<T: Send>(
     check_pass_names(&options.disabled_passes)?;
     let pool =
         POOL.as_ref().map_err(|error| Error::Request(format!("cannot start the compiler's threads: {error}")))?;
-    let compile = || finish(aotc_frontend::compile(entry, &options.for_frontend()).map_err(Error::Source)?);
+    let compile = || {
+        let aotc_bindings::Bindings { glue, boundary } = interface::bind(entry, options)?;
+        let program = aotc_frontend::compile(entry, &aotc_frontend::Options { glue, ..options.for_frontend() });
+        finish(Program { boundary, ..program.map_err(Error::Source)? })
+    };
     catch_unwind(AssertUnwindSafe(|| pool.install(compile))).unwrap_or_else(|panic| {
         let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
         Err(Error::Internal(message.unwrap_or("the compiler panicked").into()))
@@ -85,22 +90,28 @@ fn check_pass_names(names: &[String]) -> Result<(), Error> {
 }
 
 fn binary(program: Program, options: &Options) -> Result<Vec<u8>, Error> {
-    encode(&aotc_midend::compile(program, &options.for_midend())?, options)
+    let boundary = program.boundary.clone();
+    encode(&aotc_midend::compile(program, &options.for_midend())?, &boundary, options)
 }
 
-fn encode(module: &aotc_ir::low::Module, options: &Options) -> Result<Vec<u8>, Error> {
+fn encode(module: &aotc_ir::low::Module, boundary: &Boundary, options: &Options) -> Result<Vec<u8>, Error> {
     match options.target {
-        Target::Wasm => aotc_backend_wasm::compile(module).map_err(|error| Error::Request(error.to_string())),
+        Target::Wasm => {
+            let module = aotc_backend_wasm::compile(module).map_err(|error| Error::Request(error.to_string()))?;
+            interface::package(module, boundary, options)
+        }
         Target::X86_64 => Ok(aotc_backend_x64::compile(module)),
     }
 }
 
-fn text(program: Program, options: &Options, form: Emit) -> Result<String, Error> {
+fn text(entry: &Path, program: Program, options: &Options, form: Emit) -> Result<String, Error> {
     let options = Options { target: form.target().unwrap_or(options.target), ..options.clone() };
+    interface::check_target(&options, options.target)?;
     Ok(match form {
         Emit::HighIr => aotc_midend::high_ir(program, &options.for_midend())?,
         Emit::LowIr => aotc_ir::text::low_module(&aotc_midend::compile(program, &options.for_midend())?),
-        Emit::Wat => aotc_backend_wasm::to_text(&binary(program, &options)?),
+        Emit::Wat => aotc_backend_wasm::to_text(&binary(program, &Options { component: false, ..options })?),
+        Emit::Wit => interface::to_wit(entry, &options)?,
         Emit::Asm => aotc_backend_x64::disassemble(&aotc_midend::compile(program, &options.for_midend())?),
     })
 }

@@ -16,6 +16,7 @@
 mod build;
 mod error;
 mod explain;
+mod interface;
 mod options;
 mod output;
 mod run;
@@ -27,6 +28,7 @@ pub use aotc_midend::{Stress, optional_passes};
 pub use build::{build, build_file, build_file_with_report, emit, emit_file};
 pub use error::{Error, Warning};
 pub use explain::{Explanation, Selection, explain, explain_html, explain_html_file, explain_text};
+pub use interface::Interface;
 pub use options::{Emit, Level, Options, Target};
 pub use run::{Grant, Outcome, RunOptions, Runnable, Stats, Status, run};
 pub use size_report::{BuiltinSize, ModuleSize, SizeReport};

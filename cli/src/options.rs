@@ -1,6 +1,6 @@
 //! What to build, and how.
 
-use crate::{Diagnostic, Part, SourceType, Stress};
+use crate::{Diagnostic, Interface, Part, SourceType, Stress};
 use std::fmt;
 
 /// The limit of a stock wasmtime.
@@ -37,12 +37,19 @@ pub enum Emit {
     Wat,
     /// x86-64 instructions.
     Asm,
+    /// The world of a library.
+    Wit,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     pub target: Target,
     pub level: Level,
+    pub interface: Interface,
+    /// Writes a component for WASI 0.2, rather than a core module.
+    pub component: bool,
+    /// Makes a library write its failures to standard error, even if it would otherwise import nothing.
+    pub reports_failures: bool,
     /// Drops functions' source text, symbols, and the built-ins that no live code names. Asking for one of those
     /// stops the program.
     pub trim: bool,
@@ -76,7 +83,15 @@ pub struct Options {
 impl Options {
     pub(crate) fn for_frontend(&self) -> aotc_frontend::Options {
         let Options { source_type, parts, conditions, defines, on_warning, on_embed, .. } = self.clone();
-        aotc_frontend::Options { source_type, parts, conditions, defines, on_warning, on_embed }
+        aotc_frontend::Options {
+            source_type,
+            parts,
+            conditions,
+            defines,
+            on_warning,
+            on_embed,
+            glue: Default::default(),
+        }
     }
 
     pub(crate) fn for_midend(&self) -> aotc_midend::Options {
@@ -104,7 +119,7 @@ impl Emit {
     pub fn target(self) -> Option<Target> {
         match self {
             Emit::HighIr | Emit::LowIr => None,
-            Emit::Wat => Some(Target::Wasm),
+            Emit::Wat | Emit::Wit => Some(Target::Wasm),
             Emit::Asm => Some(Target::X86_64),
         }
     }

@@ -13,11 +13,14 @@ mod output;
 mod parse;
 mod parts;
 mod scope;
+mod signatures;
 mod ssa;
 mod transform;
 
 pub use diagnostic::Diagnostic;
+pub use modules::{Glue, GlueModule};
 pub use parts::{Part, PartFault};
+pub use signatures::{Field, Numeric, Signature, Signatures, TypeIndex, ValueType, exported_names, signatures};
 
 use aotc_ir::high::Program;
 use library::Library;
@@ -48,6 +51,7 @@ pub struct Options {
     pub on_warning: Option<fn(&Diagnostic)>,
     /// Is told the name and size of each file that is embedded for `fs` to read.
     pub on_embed: Option<fn(&str, usize)>,
+    pub glue: Glue,
 }
 
 /// The parser and the walks over its tree recurse, as far as `parse` lets code nest.
@@ -76,7 +80,9 @@ fn compile_here(entry: &Path, options: &Options) -> Result<Program, Vec<Diagnost
     let allocator = Allocator::default();
     let mut out = Output::default();
     let mut scopes = Scopes::default();
-    let library = Library::read(&allocator, aotc_runtime::BUILTINS, &mut scopes, &mut out);
+    let mut builtins = aotc_runtime::BUILTINS.to_vec();
+    builtins.extend(Some(("bindings", options.glue.builtins.as_str())).filter(|file| !file.1.is_empty()));
+    let library = Library::read(&allocator, &builtins, &mut scopes, &mut out);
     let Some(modules) = Modules::load(&allocator, entry, None, options, &mut scopes, &mut out) else {
         return Err(out.errors);
     };

@@ -74,7 +74,7 @@ pub fn parse<'a>(
     })
 }
 
-fn check_brackets(name: &str, text: &str) -> Result<(), Vec<Diagnostic>> {
+pub fn check_brackets(name: &str, text: &str) -> Result<(), Vec<Diagnostic>> {
     let mut open = 0u32;
     for (offset, byte) in text.bytes().enumerate() {
         match byte {

@@ -90,7 +90,7 @@ impl<'a> Lower<'_, 'a> {
     }
 
     pub(super) fn call(&mut self, it: &'a CallExpression<'a>) -> Value {
-        if self.is_builtin() {
+        if self.is_builtin() || self.library_name(&it.callee).is_some() {
             return self.builtin_call(it);
         }
         if it.callee.is_super() {

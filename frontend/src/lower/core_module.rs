@@ -12,9 +12,14 @@ fn is_core_file(modules: &Modules, file: u32) -> bool {
     modules.by_file.get(&file).is_some_and(|&id| modules.all[id].core.is_some())
 }
 
+pub(super) fn is_glue_file(modules: &Modules, file: u32) -> bool {
+    modules.by_file.get(&file).is_some_and(|&id| modules.all[id].is_glue)
+}
+
 /// Like the built-ins, their functions have no frames in stack traces and no source text.
 pub(super) fn hide_functions(modules: &Modules, out: &mut Output) {
-    for func in out.program.funcs.values_mut().filter(|func| is_core_file(modules, func.origin.file)) {
+    let is_hidden = |file| is_core_file(modules, file) || is_glue_file(modules, file);
+    for func in out.program.funcs.values_mut().filter(|func| is_hidden(func.origin.file)) {
         (func.label, func.source_bytes) = (None, 0);
     }
 }

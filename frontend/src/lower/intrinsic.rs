@@ -21,8 +21,9 @@ const CALLEE: &str = "callback";
 
 impl<'l, 'a> Lower<'l, 'a> {
     /// The name, if the expression is one that the top level of the built-ins may declare.
-    fn library_name(&self, expression: &Expression<'a>) -> Option<&'a str> {
-        let name = self.scopes.uses[&node(expression.get_identifier_reference().filter(|_| self.is_builtin())?)];
+    pub(super) fn library_name(&self, expression: &Expression<'a>) -> Option<&'a str> {
+        let sees_library = self.is_builtin() || super::core_module::is_glue_file(self.modules, self.origin.file);
+        let name = self.scopes.uses[&node(expression.get_identifier_reference().filter(|_| sees_library)?)];
         name.var.is_none().then_some(name.name)
     }
 

@@ -5,6 +5,7 @@ mod core;
 mod dynamic;
 mod embed;
 mod generated;
+mod glue;
 mod indirect;
 mod link;
 mod location;
@@ -13,9 +14,11 @@ mod rerun;
 mod resolve;
 
 pub use self::core::Core;
+pub use glue::{Glue, GlueModule};
 pub use indirect::Indirect;
 pub use link::{Binding, Resolved};
 pub use location::Location;
+pub use resolve::{Finder, Target};
 
 use crate::output::Output;
 use crate::scope::{FunctionId, Node, RequestKind, Scopes, VarId};
@@ -30,7 +33,7 @@ use oxc::ast::ast::Program;
 use oxc::span::Span;
 use oxc_resolver::TsConfig;
 use rerun::{Place, Site};
-use resolve::{Finder, Target, Unresolved};
+use resolve::Unresolved;
 use rustc_hash::FxHashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -54,6 +57,8 @@ pub struct Module<'a> {
     pub host_object: Option<CellId>,
     /// What it is, if it is any other of Node's modules.
     pub core: Option<Core>,
+    /// It is part of the [`Glue`].
+    pub is_glue: bool,
     /// Its package says that it need not run unless something that it exports is used.
     pub is_optional: bool,
     /// What its declarations import, in order.
@@ -109,6 +114,7 @@ struct Found {
     is_optional: bool,
     host_object: Option<CellId>,
     core: Option<Core>,
+    is_glue: bool,
     /// The first module that asked for it.
     importer: Option<ModuleId>,
 }
@@ -120,6 +126,7 @@ struct Loader<'l, 'a> {
     modules: Modules<'a>,
     root: PathBuf,
     finder: Finder,
+    glue: &'l Glue,
     defines: Option<Defines>,
     on_warning: Option<fn(&Diagnostic)>,
     /// By real path and query. The index of each is its module's id.
@@ -135,6 +142,14 @@ struct Loader<'l, 'a> {
 
 /// How many of the modules that lead to an error are named.
 const MAX_IMPORTERS_SHOWN: usize = 8;
+
+/// What messages call a file, given the entry's folder.
+pub fn relative_name(root: &Path, path: &Path) -> String {
+    let mut bases = root.ancestors().enumerate();
+    let relative = bases.find_map(|(ups, base)| Some((ups, path.strip_prefix(base).ok()?)));
+    let (ups, rest) = relative.unwrap_or((0, path));
+    "../".repeat(ups) + &rest.to_string_lossy().replace('\\', "/")
+}
 
 impl<'a> Modules<'a> {
     /// Gives nothing if there was an error.
@@ -163,6 +178,7 @@ impl<'a> Modules<'a> {
             modules: Modules::default(),
             root: path.parent().unwrap_or(&path).to_owned(),
             finder: Finder::new(&options.conditions),
+            glue: &options.glue,
             defines,
             on_warning: options.on_warning,
             found: IndexMap::new(),
@@ -173,7 +189,7 @@ impl<'a> Modules<'a> {
             faults: Vec::new(),
         };
         let source_type = options.source_type.or_else(|| loader.finder.source_type(&path));
-        loader.add_entry(Found { path, text: text.map(str::to_owned), source_type, ..Found::default() });
+        loader.add_first(Found { path, text: text.map(str::to_owned), source_type, ..Found::default() });
         for Part { path, text, source_type } in &options.parts {
             let (path, text) = (path.canonicalize().unwrap_or_else(|_| path.clone()), Some(text.clone()));
             let found = Found { path, text, source_type: Some(*source_type), ..Found::default() };
@@ -229,15 +245,13 @@ impl<'a> Loader<'_, 'a> {
     }
 
     fn relative_name(&self, path: &Path) -> String {
-        let mut bases = self.root.ancestors().enumerate();
-        let relative = bases.find_map(|(ups, base)| Some((ups, path.strip_prefix(base).ok()?)));
-        let (ups, rest) = relative.unwrap_or((0, path));
-        "../".repeat(ups) + &rest.to_string_lossy().replace('\\', "/")
+        relative_name(&self.root, path)
     }
 
     fn read_next(&mut self) -> Result<(), Vec<Diagnostic>> {
         let id = self.modules.all.next_key();
-        let Found { ref path, ref text, source_type, is_optional, host_object, core, .. } = self.found[id.index()];
+        let Found { ref path, ref text, source_type, is_optional, host_object, core, is_glue, .. } =
+            self.found[id.index()];
         let name = self.relative_name(path);
         let is_json = name.ends_with(".json");
         if name.ends_with(".node") || name.ends_with(".wasm") {
@@ -271,6 +285,7 @@ impl<'a> Loader<'_, 'a> {
             is_json,
             host_object,
             core,
+            is_glue,
             is_optional,
             imports: Vec::new(),
             loads: IndexMap::new(),
@@ -333,6 +348,9 @@ impl<'a> Loader<'_, 'a> {
     fn find(&mut self, from: ModuleId, specifier: &str, is_import: bool) -> Result<ModuleId, Unresolved> {
         if self.modules.all[from].core == Some(Core::Written) {
             return self.find_sibling(from, specifier);
+        }
+        if let Some(found) = self.find_glue(from, specifier) {
+            return found;
         }
         let supplied = Found { source_type: Some(SourceType::CommonJs), is_optional: true, ..Found::default() };
         let (key, found) = match transform::helper(specifier) {

@@ -34,7 +34,7 @@ static MESSAGE: Global<[u32; 2]> = Global::new([0; 2]);
 #[unsafe(no_mangle)]
 pub extern "C" fn boundary_enter(entry_point: u32) -> u32 {
     if IS_RUNNING.get() {
-        fail("the library was called while an earlier call had not finished");
+        fail(&[b"fatal error: the library was called before an earlier call had finished"]);
     }
     IS_RUNNING.set(true);
     HAS_FAILED.set(false);
@@ -69,10 +69,19 @@ pub extern "C" fn boundary_fail(message: u32) {
     hosted_report();
 }
 
-/// Ends a call for a reason of the runtime's own.
+/// Ends a call for a reason of the runtime's own, given in parts. It takes no memory, which may have run out.
 #[cold]
-pub fn fail(reason: &str) -> ! {
-    MESSAGE.set([reason.as_ptr() as u32, reason.len() as u32]);
+#[inline(never)]
+pub fn fail(reason: &[&[u8]]) -> ! {
+    static TEXT: Global<[u8; 256]> = Global::new([0; _]);
+    let bytes = reason.iter().copied().flatten();
+    let length = TEXT.with(|text| {
+        text.iter_mut().zip(bytes).fold(0, |length, (place, &byte)| {
+            *place = byte;
+            length + 1
+        })
+    });
+    MESSAGE.set([TEXT.address(), length]);
     hosted_report();
     unreachable()
 }

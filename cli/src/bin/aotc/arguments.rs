@@ -1,6 +1,6 @@
 //! The command line.
 
-use aotc::{Emit, Level, Options, SourceType, Stress, Target, Warning};
+use aotc::{Emit, Interface, Level, Options, SourceType, Stress, Target, Warning};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser};
 use std::path::PathBuf;
@@ -76,6 +76,18 @@ pub struct Configuration {
     /// Drop source text, symbols, and built-ins that no code names; asking for one stops the program
     #[arg(long)]
     trim: bool,
+    /// Export the entry's functions, typed by their TypeScript signatures
+    #[arg(long, conflicts_with = "wit")]
+    lib: bool,
+    /// Bind the imports and exports of a world in this WIT file or folder
+    #[arg(long, value_name = "PATH")]
+    wit: Option<PathBuf>,
+    /// The world to bind [default: the only one]
+    #[arg(long, value_name = "NAME", requires = "wit")]
+    world: Option<String>,
+    /// Make a component for WASI 0.2
+    #[arg(long)]
+    component: bool,
     #[command(flatten)]
     compiler: Compiler,
 }
@@ -107,7 +119,7 @@ type Choices<T> = &'static [(&'static str, T)];
 const TARGETS: Choices<Target> = &[("wasm", Target::Wasm), ("x86_64", Target::X86_64)];
 const LEVELS: Choices<Level> = &[("0", Level::O0), ("s", Level::Os), ("2", Level::O2)];
 const EMITS: Choices<Emit> =
-    &[("high-ir", Emit::HighIr), ("low-ir", Emit::LowIr), ("wat", Emit::Wat), ("asm", Emit::Asm)];
+    &[("high-ir", Emit::HighIr), ("low-ir", Emit::LowIr), ("wat", Emit::Wat), ("asm", Emit::Asm), ("wit", Emit::Wit)];
 const SOURCE_TYPES: Choices<SourceType> =
     &[("module", SourceType::Module), ("commonjs", SourceType::CommonJs), ("script", SourceType::Script)];
 const STRESSES: Choices<Stress> = &[("gc", Stress::Collector), ("exits", Stress::Exits)];
@@ -124,6 +136,12 @@ fn definition(text: &str) -> Result<(String, String), &'static str> {
 impl Configuration {
     pub fn options(&self) -> Options {
         let options = Options { trim: self.trim, ..self.compiler.options(self.target.unwrap_or_default(), self.level) };
+        let interface = match self.wit.clone() {
+            Some(path) => Interface::Wit { path, world: self.world.clone() },
+            None if self.lib => Interface::Library,
+            None => Interface::Command,
+        };
+        let options = Options { interface, component: self.component, ..options };
         Options { on_warning: Some(|warning| crate::report(format_args!("{}\n", Warning(warning)))), ..options }
     }
 }

@@ -118,7 +118,7 @@ pub fn decimal(mut number: u64, digits: &mut [u8; 20]) -> &[u8] {
 #[inline(never)]
 pub fn fail(reason: &str) -> ! {
     if link::is_library() {
-        crate::boundary::fail(reason);
+        crate::boundary::fail(&[b"fatal error: ", reason.as_bytes()]);
     }
     write(STANDARD_ERROR, b"fatal error: ");
     write(STANDARD_ERROR, reason.as_bytes());

@@ -55,6 +55,9 @@ fn check(object: Object, name: u32) {
 
 /// For a function whose text was dropped.
 pub fn stop_for_source(function_name: Str) -> ! {
+    if crate::link::is_library() {
+        host::fail("the source text of a function was left out by --trim");
+    }
     host::write(STANDARD_ERROR, b"fatal error: the source text of the function `");
     host::host_write(STANDARD_ERROR, function_name.value());
     host::write(STANDARD_ERROR, b"` was left out by --trim\n");
@@ -64,8 +67,11 @@ pub fn stop_for_source(function_name: Str) -> ! {
 #[cold]
 #[inline(never)]
 fn stop(what: [&[u8]; 3]) -> ! {
-    host::write(STANDARD_ERROR, b"fatal error: ");
-    what.into_iter().for_each(|part| host::write(STANDARD_ERROR, part));
-    host::write(STANDARD_ERROR, b" was left out of this program, since no code names it\n");
+    let parts = [b"fatal error: ", what[0], what[1], what[2], b" was left out of this program, since no code names it"];
+    if crate::link::is_library() {
+        crate::boundary::fail(&parts);
+    }
+    parts.into_iter().for_each(|part| host::write(STANDARD_ERROR, part));
+    host::write(STANDARD_ERROR, b"\n");
     host::exit(host::FAILURE)
 }
