@@ -57,7 +57,7 @@ pub fn free(address: u32) {
     if next != 0 {
         write_u32(next + LINK, link);
     }
-    space::release(block, read_u32(block + BYTES));
+    space::release_block(block, read_u32(block + BYTES));
 }
 
 #[inline(always)]

@@ -1,6 +1,6 @@
 //! The old space: one range that grows upwards, and lists of its free runs by size class.
 //!
-//! Cells and Rust's blocks share it. Runs are never merged here: a major collection rebuilds the lists
+//! Cells and Rust's blocks share it. Few runs are merged here: a major collection rebuilds the lists
 //! from its marks, which merges them all.
 
 use aotc_layout::vm;
@@ -93,6 +93,20 @@ pub fn release(run: u32, bytes: u32) {
         write_u32(run + RUN_NEXT, read_u32(list));
         write_u32(list, run);
     }
+}
+
+/// Joins the block with the run after it, if that heads its list, as the rest of the run that it was cut from tends to.
+/// Otherwise short-lived blocks of many sizes would grind all free runs down, and the space would keep growing.
+#[inline(always)]
+pub fn release_block(block: u32, mut bytes: u32) {
+    let (next, next_bytes) = (block + bytes, read_u32(block + bytes + RUN_BYTES));
+    let list = class_list(class_of(next_bytes));
+    if read_u32(list) == next {
+        write_u32(list, read_u32(next + RUN_NEXT));
+        USED.set(USED.get() + next_bytes);
+        bytes += next_bytes;
+    }
+    release(block, bytes);
 }
 
 /// Unlinks a run of at least `bytes`, or gives zero.
