@@ -75,7 +75,9 @@ fn write_code(module: &mut Module, program: &low::Module, indices: &Indices, fun
             hints.function_hints(indices.func(func), encoded.hints.iter().copied());
         }
         code.raw(&encoded.bytes);
-        names.append(indices.func(func), &program.funcs[func].name);
+        if !program.funcs[func].name.is_empty() {
+            names.append(indices.func(func), &program.funcs[func].name);
+        }
     }
     if !hints.is_empty() {
         module.section(&hints);

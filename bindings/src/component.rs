@@ -14,6 +14,10 @@ pub fn to_component(module: &[u8], is_command: bool) -> Result<Vec<u8>, String> 
     encoder.and_then(|mut encoder| encoder.encode()).map_err(|error| format!("cannot make a component: {error:#}"))
 }
 
+pub fn has_world(module: &[u8]) -> bool {
+    wit_component::metadata::decode(module).is_ok_and(|(stripped, _)| stripped.is_some())
+}
+
 /// The header's last two bytes are zero for a module, and one for a component.
 pub fn is_component(wasm: &[u8]) -> bool {
     wasm.starts_with(b"\0asm") && wasm.get(6..8) == Some(&[1, 0])

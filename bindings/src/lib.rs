@@ -13,7 +13,7 @@ mod routines;
 mod typescript;
 mod world;
 
-pub use component::{is_component, to_component};
+pub use component::{has_world, is_component, to_component};
 pub use names::wit_name;
 pub use world::World;
 

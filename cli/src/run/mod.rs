@@ -1,5 +1,7 @@
 //! Runs compiled programs: Wasm in the embedded wasmtime, and native code as a child process.
 
+mod component;
+mod invoke;
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
 mod native;
 mod sandbox;
@@ -25,7 +27,7 @@ mod native {
 }
 
 use crate::options::LARGE_STACK_BYTES;
-use crate::{Error, Options, Target};
+use crate::{Error, Interface, Options, Target};
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -34,6 +36,8 @@ use std::time::Duration;
 pub struct RunOptions {
     /// The arguments after the program's name.
     pub args: Vec<String>,
+    /// A call to make of a library, such as `greet("Ada")`. Its result ends standard output.
+    pub invoke: Option<String>,
     /// Collects output in the [`Outcome`] and gives `input`, rather than sharing our own streams.
     pub capture: bool,
     pub input: Vec<u8>,
@@ -111,18 +115,45 @@ pub struct Outcome {
 
 /// A program that is ready to run, any number of times.
 ///
-/// Whether `stats`, `quick_start`, `fuel` and `timeout` are set is fixed when it is made, so give the same
+/// Whether `invoke`, `stats`, `quick_start`, `fuel` and `timeout` are set is fixed when it is made, so give the same
 /// settings then as to [`Runnable::run`].
 pub struct Runnable(Kind);
 
 enum Kind {
     Wasm(Box<wasm::Module>),
+    Component(Box<component::Component>),
     Native(native::Executable),
 }
 
 /// Compiles the program that starts in `entry`, and runs it once.
 pub fn run(entry: &Path, options: &Options, how: &RunOptions) -> Result<Outcome, Error> {
     Runnable::build(entry, options, how)?.run(how)
+}
+
+/// To invoke a function of the source, it is built as a library that says why a call fails.
+fn for_invoking(mut options: Options, how: &RunOptions) -> Result<Options, Error> {
+    if how.invoke.is_some() && options.target != Target::Wasm {
+        return Err(Error::Request(format!("`--invoke` is for `--target wasm`, not `{}`", options.target)));
+    }
+    if how.invoke.is_some() && options.interface == Interface::Command {
+        options.interface = Interface::Library;
+    }
+    Ok(Options { reports_failures: true, ..options })
+}
+
+impl Kind {
+    /// Wasmtime has the host's side of the canonical ABI only for components, so a library is made one.
+    fn of_wasm(bytes: &[u8], stack_bytes: u32, how: &RunOptions) -> Result<Kind, Error> {
+        let component =
+            |bytes: &[u8]| Ok(Kind::Component(Box::new(component::Component::new(bytes, stack_bytes, how)?)));
+        if aotc_bindings::is_component(bytes) {
+            component(bytes)
+        } else if how.invoke.is_some() && !how.stats && aotc_bindings::has_world(bytes) {
+            component(&aotc_bindings::to_component(bytes, false).map_err(Error::Request)?)
+        } else {
+            Ok(Kind::Wasm(Box::new(wasm::Module::new(bytes, stack_bytes, how)?)))
+        }
+    }
 }
 
 impl Runnable {
@@ -135,22 +166,23 @@ impl Runnable {
         let reports = how.stats && options.target == Target::X86_64;
         let options =
             Options { machine_stack_bytes: Some(stack_bytes), stats: options.stats || reports, ..options.clone() };
-        let bytes = crate::build(entry, &options)?;
+        let bytes = crate::build(entry, &for_invoking(options.clone(), how)?)?;
         Ok(Runnable(match options.target {
-            Target::Wasm => Kind::Wasm(Box::new(wasm::Module::new(&bytes, stack_bytes, how)?)),
+            Target::Wasm => Kind::of_wasm(&bytes, stack_bytes, how)?,
             Target::X86_64 => Kind::Native(native::Executable::new(&bytes, reports)?),
         }))
     }
 
-    /// Takes a module that [`build`](crate::build()) made earlier.
+    /// Takes a module or a component that [`build`](crate::build()) made earlier.
     pub fn from_wasm(bytes: &[u8], how: &RunOptions) -> Result<Runnable, Error> {
-        Ok(Runnable(Kind::Wasm(Box::new(wasm::Module::new(bytes, LARGE_STACK_BYTES, how)?))))
+        Kind::of_wasm(bytes, LARGE_STACK_BYTES, how).map(Runnable)
     }
 
     /// Starts the program afresh.
     pub fn run(&self, how: &RunOptions) -> Result<Outcome, Error> {
         match &self.0 {
             Kind::Wasm(module) => module.run(how),
+            Kind::Component(component) => component.run(how),
             Kind::Native(executable) => how.check_native().and_then(|()| executable.run(how)),
         }
     }

@@ -1,7 +1,7 @@
 //! Runs a WASI command in the embedded wasmtime.
 
 use super::sandbox::{Execution, Sandbox, cannot_run};
-use super::{Outcome, RunOptions, Stats, Status};
+use super::{Outcome, RunOptions, Stats, Status, invoke};
 use crate::Error;
 use aotc_layout::vm;
 use std::io::Write;
@@ -10,6 +10,8 @@ use wasmtime_wasi::I32Exit;
 use wasmtime_wasi::p1::WasiP1Ctx;
 
 pub const WASI: &str = "wasi_snapshot_preview1";
+const PLAIN_CALLS_ONLY: &str =
+    "with `--stats`, or in a module that has no world, the function must take and return nothing";
 
 pub struct Host {
     pub wasi: WasiP1Ctx,
@@ -64,8 +66,16 @@ fn run_here(linked: &InstancePre<Host>, execution: &Execution) -> Result<Ending,
         Err(_) if execution.lacked_memory() => return Ok((Status::OutOfMemory, None, Vec::new())),
         instance => instance.map_err(cannot_run)?,
     };
-    let start = instance.get_typed_func::<(), ()>(&mut store, "_start").map_err(cannot_run)?;
-    let status = start.call(&mut store, ()).map_or_else(|error| execution.status(&error), |()| Status::Exited(0));
+    let name = execution.how.invoke.as_deref().map(|call| call.trim().trim_end_matches("()"));
+    let start =
+        instance.get_typed_func::<(), ()>(&mut store, name.unwrap_or("_start")).map_err(|error| match name {
+            Some(name) => Error::Request(format!("cannot invoke `{name}`: {error:#}\nnote: {PLAIN_CALLS_ONLY}")),
+            None if linked.module().get_export("aotc_error").is_some() => Error::Request(invoke::NO_COMMAND.into()),
+            None => cannot_run(error),
+        })?;
+    let reports = linked.module().imports().any(|import| import.name() == "fd_write");
+    let ended = start.call(&mut store, ());
+    let status = ended.map_or_else(|error| invoke::status(execution, &error, reports), |()| Status::Exited(0));
     let memory = instance.get_memory(&mut store, "memory").map_or(&[][..], |memory| memory.data(&store));
     Ok(match status {
         Status::Exited(_) => {

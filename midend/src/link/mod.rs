@@ -113,7 +113,7 @@ pub fn link(cx: &mut Cx, fast: &FastBodies, inventory: Option<&mut Inventory>) -
         *inventory = inventory::Surveyor::new(cx, fast, &live, bodies, patterns).survey(&contents, &shares);
     }
     if cx.options.trim {
-        module.funcs.values_mut().for_each(|func| func.name.clear());
+        module.funcs.values_mut().filter(|func| func.name != low::Boundary::FAILURE).for_each(|func| func.name.clear());
     }
     Ok(module)
 }

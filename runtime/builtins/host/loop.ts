@@ -16,6 +16,8 @@ $define(programFacts, {
   embeddedFiles: undefined,
 });
 
+declare function host_warn_at_exit(text: string): void;
+
 const STATUS_UNSETTLED_AWAIT = 13;
 
 /** How many timers, immediates, reads and completions keep the program running. */
@@ -78,7 +80,7 @@ function awaitEntry(promise: JsPromise): void {
 function checkEntrySettled(): void {
   const promise = entryPromise;
   if (promise === undefined || promise.$promiseState !== PROMISE_PENDING || chosenExitCode !== undefined) return;
-  host_write(STANDARD_ERROR, "Warning: Detected unsettled top-level await\n");
+  host_warn_at_exit("Warning: Detected unsettled top-level await\n");
   setExitCode(STATUS_UNSETTLED_AWAIT);
 }
 

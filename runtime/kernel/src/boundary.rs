@@ -37,6 +37,7 @@ pub extern "C" fn boundary_enter(entry_point: u32) -> u32 {
         fail(&[b"fatal error: the library was called before an earlier call had finished"]);
     }
     IS_RUNNING.set(true);
+    heap::uncount_eden();
     HAS_FAILED.set(false);
     MESSAGE.set([0; 2]);
     ENTRY_POINT.set(entry_point);
@@ -47,6 +48,7 @@ pub extern "C" fn boundary_enter(entry_point: u32) -> u32 {
 #[unsafe(no_mangle)]
 pub extern "C" fn boundary_leave() -> bool {
     hosted_flush();
+    heap::count_eden();
     IS_RUNNING.set(false);
     HAS_FAILED.get()
 }

@@ -47,6 +47,9 @@ pub struct Run {
     /// End standard error with a line of JSON on memory and speed
     #[arg(long)]
     pub stats: bool,
+    /// Call an export, as in 'greet("Ada")', and print its result
+    #[arg(long, value_name = "CALL")]
+    pub invoke: Option<String>,
     #[command(flatten)]
     pub sandbox: crate::sandbox::Sandbox,
     #[command(flatten)]

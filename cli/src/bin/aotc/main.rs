@@ -64,8 +64,8 @@ fn default_output(entry: &Path, target: Target) -> PathBuf {
     Path::new(entry.file_name().unwrap_or_default()).with_extension(if target == Target::Wasm { "wasm" } else { "" })
 }
 
-fn run(Run { entry, stats, sandbox, configuration, args }: Run) -> Result<ExitCode, Error> {
-    let (options, how) = (configuration.options(), RunOptions { args, stats, ..sandbox.options() });
+fn run(Run { entry, stats, invoke, sandbox, configuration, args }: Run) -> Result<ExitCode, Error> {
+    let (options, how) = (configuration.options(), RunOptions { args, stats, invoke, ..sandbox.options() });
     let program = if entry.extension().is_none_or(|extension| extension != "wasm") {
         Runnable::build(&entry, &options, &how)?
     } else if options.target == Target::Wasm {

@@ -22,7 +22,7 @@ pub use malloc::{allocate as allocate_block, free as free_block, has_failed};
 pub use memory::{copy, read, read_u32, read_value, slice, slice_mut, write, write_u32};
 pub use nursery::{
     allocate, allocate_before_spare, allocate_in_line, allocate_pinned, count_eden, is_young, remember_cell,
-    store_pointer, store_value,
+    store_pointer, store_value, uncount_eden,
 };
 pub use space::{extent, out_of_memory, used_bytes};
 pub use trace::{keep, keep_value, survivor};

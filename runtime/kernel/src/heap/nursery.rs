@@ -60,6 +60,11 @@ pub fn count_eden() {
     count_allocation(eden_bytes());
 }
 
+/// Takes that back, when a library is called again.
+pub fn uncount_eden() {
+    write(vm::ALLOCATED_BYTES, read::<u64>(vm::ALLOCATED_BYTES) - u64::from(eden_bytes()));
+}
+
 pub fn empty_eden() {
     count_eden();
     write_u32(vm::ALLOCATION_TOP, eden());

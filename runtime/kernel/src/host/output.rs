@@ -114,3 +114,11 @@ pub extern "C" fn host_take_output_error(descriptor: u32) -> i32 {
         error => super::status(Err(error)),
     }
 }
+
+/// A library never reaches its end, and must import nothing for it.
+#[unsafe(no_mangle)]
+pub extern "C" fn host_warn_at_exit(text: Value) {
+    if !crate::link::is_library() {
+        host_write(super::STANDARD_ERROR, text);
+    }
+}
