@@ -1,6 +1,7 @@
 //! The repository's chores, run as `cargo xtask COMMAND`.
 
 mod bench;
+mod examples;
 mod fuzz;
 mod kernel;
 mod record;
@@ -19,6 +20,8 @@ enum Command {
     Bench(bench::Options),
     /// Time each family of built-ins beside Node, on a small and a large input
     BenchBuiltins(bench::builtins::Options),
+    /// Run the discount function and the library in examples/, from each of their hosts
+    Examples(examples::Options),
     /// Compare generated programs across targets, levels, stress modes and Node
     Fuzz(fuzz::Options),
     /// Run the checks that are too slow for the test suite
@@ -42,6 +45,7 @@ fn main() -> anyhow::Result<()> {
         Command::Kernel(options) => kernel::run(&options),
         Command::Bench(options) => bench::run(&options),
         Command::BenchBuiltins(options) => bench::builtins::run(&options),
+        Command::Examples(options) => examples::run(&options),
         Command::Fuzz(options) => fuzz::run(&options),
         Command::Long(compiler) => bench::long::run(&compiler).and_then(|()| fuzz::run_long(compiler)),
         Command::Tools(compiler) => bench::tools::check(&compiler.find()?),

@@ -41,7 +41,7 @@ impl Aotc {
 
 /// The peers' scripts, and their tools.
 pub struct Peers {
-    scripts: PathBuf,
+    pub scripts: PathBuf,
     pub wasmtime: PathBuf,
 }
 

@@ -15,6 +15,7 @@ pub fn run(compiler: &Compiler) -> Result<()> {
     TARGETS
         .iter()
         .try_for_each(|target| check_garbage(&aotc, target).with_context(|| format!("garbage on {target}")))?;
+    crate::examples::run_long()?;
     packages::check(&aotc).and(tools::check(&aotc)).and(check(&aotc, &workload::select(&[])?))
 }
 

@@ -1,7 +1,7 @@
 //! Checks and measures the workloads in `bench/`, whose README says what the figures mean.
 
 pub mod builtins;
-mod contender;
+pub mod contender;
 pub mod long;
 pub mod packages;
 pub mod process;
