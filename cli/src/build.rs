@@ -69,11 +69,19 @@ pub(crate) fn with_program<T: Send>(
     let pool =
         POOL.as_ref().map_err(|error| Error::Request(format!("cannot start the compiler's threads: {error}")))?;
     let compile = || {
+        options.begin(Some("reading"));
         let aotc_bindings::Bindings { glue, boundary } = interface::bind(entry, options)?;
         let program = aotc_frontend::compile(entry, &aotc_frontend::Options { glue, ..options.for_frontend() });
-        finish(Program { boundary, ..program.map_err(Error::Source)? })
+        let program = Program { boundary, ..program.map_err(Error::Source)? };
+        if let Some((profile, warn)) = options.profile.as_ref().zip(options.on_warning) {
+            profile.warning(entry, &program).iter().for_each(warn);
+        }
+        options.begin(Some("analysing"));
+        finish(program)
     };
-    catch_unwind(AssertUnwindSafe(|| pool.install(compile))).unwrap_or_else(|panic| {
+    let result = catch_unwind(AssertUnwindSafe(|| pool.install(compile)));
+    options.begin(None);
+    result.unwrap_or_else(|panic| {
         let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
         Err(Error::Internal(message.unwrap_or("the compiler panicked").into()))
     })
@@ -95,6 +103,7 @@ fn binary(program: Program, options: &Options) -> Result<Vec<u8>, Error> {
 }
 
 fn encode(module: &aotc_ir::low::Module, boundary: &Boundary, options: &Options) -> Result<Vec<u8>, Error> {
+    options.begin(Some("generating code"));
     match options.target {
         Target::Wasm => {
             let module = aotc_backend_wasm::compile(module).map_err(|error| Error::Request(error.to_string()))?;

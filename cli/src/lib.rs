@@ -19,6 +19,7 @@ mod explain;
 mod interface;
 mod options;
 mod output;
+mod profile;
 mod run;
 mod size_report;
 
@@ -30,5 +31,6 @@ pub use error::{Error, Warning};
 pub use explain::{Explanation, Selection, explain, explain_html, explain_html_file, explain_text};
 pub use interface::Interface;
 pub use options::{Emit, Level, Options, Target};
+pub use profile::{Profile, profile, profile_file};
 pub use run::{Grant, Outcome, RunOptions, Runnable, Stats, Status, run};
 pub use size_report::{BuiltinSize, ModuleSize, SizeReport};

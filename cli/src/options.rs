@@ -66,6 +66,12 @@ pub struct Options {
     pub on_warning: Option<fn(&Diagnostic)>,
     /// Is told the name and size of each file that is embedded for `fs` to read.
     pub on_embed: Option<fn(&str, usize)>,
+    /// Is told the name of each phase of a build as it starts, and `None` when the build ends in any way.
+    pub on_phase: Option<fn(Option<&'static str>)>,
+    /// Replaces the optimiser's guesses. [`profile`](crate::profile()) makes one.
+    pub profile: Option<crate::Profile>,
+    #[doc(hidden)]
+    pub training: Option<std::sync::Arc<aotc_midend::profile::Training>>,
     /// Names from [`optional_passes`](crate::optional_passes).
     pub disabled_passes: Vec<String>,
     /// Runs the IR verifier after every pass.
@@ -81,6 +87,10 @@ pub struct Options {
 }
 
 impl Options {
+    pub(crate) fn begin(&self, phase: Option<&'static str>) {
+        self.on_phase.inspect(|tell| tell(phase));
+    }
+
     pub(crate) fn for_frontend(&self) -> aotc_frontend::Options {
         let Options { source_type, parts, conditions, defines, on_warning, on_embed, .. } = self.clone();
         aotc_frontend::Options {
@@ -105,6 +115,8 @@ impl Options {
             prefers_size: self.level == Level::Os,
             trim: self.trim,
             disabled_passes: self.disabled_passes.clone(),
+            profiling: self.profiling(),
+            on_phase: self.on_phase,
             journal: self.journal.clone(),
             verify: self.verify,
             stress: self.stress,

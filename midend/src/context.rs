@@ -81,6 +81,12 @@ impl Cx {
         self.generic[id.index()].get_or_init(|| pipeline::generic(self, id))
     }
 
+    /// For a change that moves no instruction, before any fast body has been made.
+    pub fn generic_mut(&mut self, id: FuncId) -> &mut Func {
+        self.generic(id);
+        self.generic[id.index()].get_mut().expect("it has just been made")
+    }
+
     pub fn is_enabled(&self, pass: &str) -> bool {
         let only_grows = self.options.prefers_size && matches!(pass, "peel" | "patterns");
         self.options.optimise && !only_grows && !self.options.disabled_passes.iter().any(|name| name == pass)
@@ -93,6 +99,10 @@ impl Cx {
 
     pub fn check(&self) -> Result<(), Error> {
         self.failure.lock().expect("no pass panics").take().map_or(Ok(()), Err)
+    }
+
+    pub fn begin(&self, phase: &'static str) {
+        self.options.on_phase.inspect(|tell| tell(Some(phase)));
     }
 
     pub fn builtin(&self, name: &str) -> CellId {

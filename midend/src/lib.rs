@@ -10,6 +10,7 @@ mod passes;
 mod pattern;
 mod pipeline;
 mod predict;
+pub mod profile;
 mod resume;
 mod speculate;
 
@@ -36,6 +37,9 @@ pub enum Stress {
 pub struct Options {
     pub host: Host,
     pub optimise: bool,
+    pub profiling: profile::Profiling,
+    /// Is told the name of each phase as it starts.
+    pub on_phase: Option<fn(Option<&'static str>)>,
     /// Is told what the passes do.
     pub journal: Option<std::sync::Arc<explain::Journal>>,
     /// Optimises for size before speed.
@@ -109,6 +113,8 @@ pub fn run_pass(program: &mut high::Program, name: &str) -> Result<(), Error> {
     let options = Options {
         host: Host::Wasi,
         optimise: true,
+        profiling: Default::default(),
+        on_phase: None,
         journal: None,
         prefers_size: false,
         trim: false,

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Duration;
 
-use aotc::{Level, Options, RunOptions, Status, Stress, Target};
+use aotc::{Level, Options, Outcome, RunOptions, Status, Stress, Target};
 use aotc_tests::{Program, first_difference};
 use libtest_mimic::{Arguments, Failed, Trial};
 
@@ -25,7 +25,19 @@ const CONFIGURATIONS: [(&str, Target, Level, Option<Stress>); 6] = [
 
 fn check(program: &Program, options: &Options) -> Result<(), Failed> {
     let how = RunOptions { capture: true, quick_start: true, timeout: Some(TIMEOUT), ..RunOptions::default() };
-    let outcome = aotc::run(&program.entry, options, &how)?;
+    judge(program, &aotc::run(&program.entry, options, &how)?)
+}
+
+/// The training build must be right, and so must the one that uses its profile.
+fn check_profiled(program: &Program) -> Result<(), Failed> {
+    let how = RunOptions { capture: true, timeout: Some(TIMEOUT), ..RunOptions::default() };
+    let options = Options { target: Target::X86_64, verify: true, ..Options::default() };
+    let (profile, outcome) = aotc::profile(&program.entry, &options, &how)?;
+    judge(program, &outcome)?;
+    check(program, &Options { profile: Some(profile), ..options })
+}
+
+fn judge(program: &Program, outcome: &Outcome) -> Result<(), Failed> {
     let status = program.expected_status()?;
     let wrong_status = (outcome.status != Status::Exited(status)).then(|| format!("it {}", outcome.status));
     let wrong_output = first_difference(&fs::read(&program.expected)?, &outcome.stdout);
@@ -47,6 +59,10 @@ fn main() -> anyhow::Result<ExitCode> {
             let (name, program) = (format!("{}::{label}", program.name), program.clone());
             let trial = Trial::test(name, move || check(&program, &options));
             trials.push(trial.with_ignored_flag(target == Target::X86_64 && !RUNS_NATIVE_CODE));
+        }
+        if program.name.starts_with("optimiser/") {
+            let trial = Trial::test(format!("{}::profiled", program.name), move || check_profiled(&program));
+            trials.push(trial.with_ignored_flag(!RUNS_NATIVE_CODE));
         }
     }
     Ok(libtest_mimic::run(&Arguments::from_args(), trials).exit_code())

@@ -20,7 +20,7 @@ struct Group<'a> {
 
 impl Group<'_> {
     fn weight(&self) -> u64 {
-        self.remarks.iter().map(|remark| u64::from(remark.weight)).sum()
+        self.remarks.iter().map(|remark| remark.weight).sum()
     }
 }
 
@@ -62,14 +62,15 @@ pub fn report(explanation: &Explanation, selection: &Selection) -> Result<String
 fn describe(group: &Group, shows_all: bool, given_help: &mut BTreeSet<&'static str>, lines: &mut Vec<String>) {
     let mut remarks: Vec<&Remark> = group.remarks.iter().collect();
     remarks.sort_by_key(|remark| std::cmp::Reverse(remark.weight));
-    let Remark { kind, line, column, function, loop_in, .. } = remarks[0];
+    let Remark { kind, line, column, function, loop_in, runs, .. } = remarks[0];
     let when = match loop_in {
         _ if *kind == Kind::Function => String::new(),
         Some(owner) if owner == function => ", in a loop".into(),
         Some(owner) => format!(", inlined into a loop of {owner}"),
         None => ", on each call".into(),
     };
-    lines.push(format!("{}:{line}:{column} in {function}{when}", group.file.name));
+    let runs = runs.map_or_else(String::new, |runs| format!(", run {}", count(runs as usize, "time")));
+    lines.push(format!("{}:{line}:{column} in {function}{when}{runs}", group.file.name));
     lines.push(format!("  | {}", excerpt(&group.file.text, group.remarks[0].offset as usize)));
 
     let (checks, mut others): (Vec<&Remark>, Vec<&Remark>) = remarks.iter().partition(|it| it.kind == Kind::Check);
@@ -117,8 +118,7 @@ fn packages_left_out(explanation: &Explanation, selection: &Selection) -> Vec<St
         return Vec::new();
     }
     let mut packages = Vec::from_iter(packages);
-    let remarks =
-        |files: &[&File]| files.iter().flat_map(|file| &file.remarks).map(|it| u64::from(it.weight)).sum::<u64>();
+    let remarks = |files: &[&File]| files.iter().flat_map(|file| &file.remarks).map(|it| it.weight).sum::<u64>();
     packages.sort_by_cached_key(|(_, files)| std::cmp::Reverse(remarks(files)));
     let heading = format!("This leaves out {}. Add `--packages`, or `--file NAME`.", count(packages.len(), "package"));
     let listed = packages.iter().take(MAX_PACKAGES).map(|(name, files)| format!("  {name}: {}", summary(files)));

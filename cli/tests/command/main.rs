@@ -3,6 +3,7 @@
 
 mod explain;
 mod folder;
+mod profile;
 mod sources;
 
 use folder::Folder;

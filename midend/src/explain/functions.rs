@@ -1,13 +1,14 @@
 //! Says of each function whether it has a fast body, and if not, why.
 
 use super::{File, Function, Kind, Remark, Review, Tier, words};
+use crate::profile::observed::Heat;
 use crate::speculate;
 use aotc_ir::Cfg;
 use aotc_ir::high::FuncId;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Above that of any one operation, since all of the function's are generic.
-const WEIGHT_OF_TOO_LARGE: u32 = 1000;
+const WEIGHT_OF_TOO_LARGE: u64 = 1 << 40;
 
 impl Review<'_> {
     pub(super) fn add_functions(&self, files: &mut [File]) {
@@ -41,6 +42,7 @@ impl Review<'_> {
                         what: "it is not optimised".into(),
                         why: why.into(),
                         help,
+                        runs: None,
                         weight: if help.is_some() { WEIGHT_OF_TOO_LARGE } else { 0 },
                     });
                 }
@@ -55,6 +57,8 @@ impl Review<'_> {
     fn why_generic(&self, id: FuncId) -> (&'static str, Option<&'static str>) {
         if !self.cx.is_enabled("speculate") {
             return ("optimisation is switched off", None);
+        } else if self.prediction.observed.heat(id) == Some(Heat::Cold) {
+            return ("it took next to no time in the profile's run", None);
         } else if !self.prediction.funcs.contains_key(&id) {
             return ("aotc found no call of it", None);
         }

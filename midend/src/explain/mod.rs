@@ -103,8 +103,10 @@ pub struct Remark {
     pub what: String,
     pub why: String,
     pub help: Option<&'static str>,
-    /// A rough rank, from its kind and the loops around it. It is no measurement.
-    pub weight: u32,
+    /// How often its source ran, if there is a profile.
+    pub runs: Option<u32>,
+    /// A rough rank: the cost of its kind, times those runs or an estimate from the loops around it.
+    pub weight: u64,
 }
 
 /// Optimises the program and explains the result.

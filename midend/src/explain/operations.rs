@@ -13,7 +13,7 @@ use crate::resume::is_rematerialised;
 use aotc_ir::high::{ArithOp, FuncId, Key, Node, Op, Type, UnaryOp};
 use aotc_ir::{Block, Value};
 
-const PROFILE: &str = "`aotc profile` records what reaches it in a real run";
+pub const PROFILE: &str = "`aotc profile` records what reaches it in a real run";
 
 impl Reader<'_> {
     pub fn finding(&self, block: Block, inst: Value) -> Option<Finding> {

@@ -1,5 +1,6 @@
 //! Walks each fast body, and gives what costs time in it to the line that it comes from.
 
+use super::operations::PROFILE;
 use super::sites::{Indices, Sites};
 use super::{File, Kind, Remark, Review};
 use aotc_ir::high::{Body, FuncId, Op, Origin};
@@ -109,6 +110,7 @@ impl<'a> Reader<'a> {
         let Finding { kind, what, why, help, cost } = self.finding(block, inst)?;
         let place = self.sites.place(origin)?;
         let (line, column) = review.position(place.origin);
+        let runs = self.sites.runs(&place);
         let within = place.builtin.filter(|_| kind != Kind::Check);
         let remark = Remark {
             kind,
@@ -119,8 +121,9 @@ impl<'a> Reader<'a> {
             loop_in: (depth > 0).then(|| review.function(self.owner)),
             what: within.map_or_else(String::new, |id| format!("inside {}, ", review.function(id))) + &what,
             why,
-            help,
-            weight: cost * TRIPS.pow((depth + u32::from(is_hot)).min(MAX_LOOPS)),
+            help: help.filter(|&help| help != PROFILE || review.prediction.observed.heat(place.func).is_none()),
+            runs,
+            weight: u64::from(cost) * u64::from(runs.unwrap_or(TRIPS.pow((depth + u32::from(is_hot)).min(MAX_LOOPS)))),
         };
         Some((place.origin.file, remark))
     }

@@ -7,12 +7,12 @@ use super::Review;
 use crate::predict::View;
 use crate::predict::guess::Guess;
 use aotc_ir::high::{Func, FuncId, Node, Op, Origin};
-use aotc_ir::{Cfg, Value};
+use aotc_ir::{Block, Cfg, Value};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
-/// A generic body's instructions by their offsets, each with its loop depth.
-type Index = FxHashMap<u32, Vec<(Value, u32)>>;
+/// A generic body's instructions by their offsets, each with its loop depth and its block.
+type Index = FxHashMap<u32, Vec<(Value, u32, Block)>>;
 pub type Indices = FxHashMap<FuncId, Rc<Index>>;
 
 struct Frame {
@@ -59,7 +59,7 @@ impl<'a> Sites<'a> {
                 let cfg = Cfg::new(body);
                 for &block in &cfg.order {
                     for &inst in &body[block].insts {
-                        index.entry(body[inst].origin.offset).or_default().push((inst, cfg.loop_depth(block)));
+                        index.entry(body[inst].origin.offset).or_default().push((inst, cfg.loop_depth(block), block));
                     }
                 }
                 Rc::new(index)
@@ -72,7 +72,7 @@ impl<'a> Sites<'a> {
             let caller = &frames[copy.call.copy as usize];
             let candidates = caller.index.get(&copy.call.offset).into_iter().flatten();
             let mut views = candidates
-                .map(|&(call, depth)| (review.prediction.callee_view(&caller.view, call, copy.callee), depth));
+                .map(|&(call, depth, _)| (review.prediction.callee_view(&caller.view, call, copy.callee), depth));
             let (view, depth) = views.find(|(view, _)| !view.is_empty()).unwrap_or_default();
             let loop_depth = caller.loop_depth + depth;
             frames.push(Frame { func: copy.callee, view, index: index_of(copy.callee), loop_depth });
@@ -92,7 +92,8 @@ impl<'a> Sites<'a> {
             let id = self.func(origin);
             let func = &self.review.cx.program.funcs[id];
             if func.is_traced() {
-                let origin = if origin.file == func.origin.file { origin } else { func.origin };
+                let origin =
+                    if origin.file == func.origin.file { origin } else { Origin { copy: origin.copy, ..func.origin } };
                 return Some(Place { func: id, origin, builtin });
             }
             builtin = func.is_builtin.then_some(id);
@@ -103,16 +104,24 @@ impl<'a> Sites<'a> {
     /// How many loops lie around it in the source, counting those around the calls that were inlined.
     pub fn loop_depth(&self, origin: Origin) -> u32 {
         let frame = &self.frames[origin.copy as usize];
-        let depths = frame.index.get(&origin.offset).into_iter().flatten().map(|&(_, depth)| depth);
+        let depths = frame.index.get(&origin.offset).into_iter().flatten().map(|&(_, depth, _)| depth);
         frame.loop_depth + depths.max().unwrap_or(0)
+    }
+
+    /// How often the place ran in the profile, for all its callers.
+    pub fn runs(&self, place: &Place) -> Option<u32> {
+        let counts = &self.review.prediction.observed.funcs.get(&place.func)?.counts;
+        let insts = self.frames[place.origin.copy as usize].index.get(&place.origin.offset)?;
+        insts.iter().map(|&(.., block)| counts[block]).max()
     }
 
     /// What was predicted of an operand of the operation, as it stood in the source.
     pub fn operand(&self, node: &Node, index: usize) -> Guess {
         let frame = &self.frames[node.origin.copy as usize];
         let body = &self.review.cx.generic(frame.func).body;
-        let mut candidates = frame.index.get(&node.origin.offset).into_iter().flatten().map(|&(inst, _)| &body[inst]);
-        let operand = candidates.find(|generic| does_job_of(node.op, generic.op)).and_then(|it| it.args.get(index));
-        operand.map(|&operand| self.review.prediction.guess(&frame.view, operand)).unwrap_or_default()
+        let mut candidates = frame.index.get(&node.origin.offset).into_iter().flatten().map(|&(inst, ..)| inst);
+        let inst = candidates.find(|&inst| does_job_of(node.op, body[inst].op));
+        let Review { cx, prediction, .. } = self.review;
+        inst.map(|inst| prediction.operand(cx, frame.func, &frame.view, inst, index)).unwrap_or_default()
     }
 }

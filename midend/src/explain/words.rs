@@ -4,6 +4,7 @@ use super::Review;
 use crate::predict::code_of;
 use crate::predict::guess::{self, Guess, Thing};
 use aotc_ir::high::{ArithOp, CellId, CompareOp, FuncId, FuncKind, Key, Op, Origin, StaticCell, Type, UnaryOp};
+use cranelift_entity::packed_option::ReservedValue;
 use indexmap::IndexSet;
 
 /// A longer list ends with a count of the rest.
@@ -126,6 +127,15 @@ impl Review<'_> {
             Thing::Builtin(prototype, _) => match self.builtin_name(prototype) {
                 Some(name) => format!("an instance of `{}`", name.trim_end_matches("Prototype")),
                 None => "a built-in object".into(),
+            },
+            Thing::Seen(_) => match self.prediction.shape(thing, FuncId::reserved_value()) {
+                Some(shape) => {
+                    let layouts = &self.cx.program.layouts;
+                    let keys = layouts.lineage(shape.layout).filter_map(|layout| layouts.last(layout));
+                    let keys: Vec<String> = keys.map(|(_, key, _)| self.key(key)).collect();
+                    format!("an object with {{{}}}", list(keys.into_iter().rev(), "and"))
+                }
+                None => "an object whose properties vary".into(),
             },
             _ => "an object of the runtime's".into(),
         }

@@ -12,6 +12,7 @@ mod pieces;
 mod plans;
 mod reach;
 mod sites;
+mod training;
 
 pub use inventory::{Inventory, Owner};
 
@@ -37,6 +38,7 @@ const STACK_SLACK: u32 = 8 * MAX_ARGUMENTS + (256 << 10);
 const PRIMITIVE_NAMES: [&str; 6] = ["undefined", "null", "true", "false", "NaN", "Infinity"];
 
 pub fn link(cx: &mut Cx, fast: &FastBodies, inventory: Option<&mut Inventory>) -> Result<low::Module, Error> {
+    cx.begin("lowering");
     let mut linker = Linker::new();
     let ids = FuncIds::declare(&mut linker, cx.program.funcs.len());
     let fault = |message| Error { pass: "link", function: String::new(), message };
@@ -54,6 +56,7 @@ pub fn link(cx: &mut Cx, fast: &FastBodies, inventory: Option<&mut Inventory>) -
         lower::check_stack_on_entry(&symbols, &mut lowered[&body]);
     }
 
+    cx.begin("linking");
     let mut pieces = Pieces::new(cx, &live, &mut linker);
     let mut image = Image::new(cx, &live, ids, std::mem::take(&mut pieces.sources));
     if !live.listed.is_empty() {
@@ -70,6 +73,7 @@ pub fn link(cx: &mut Cx, fast: &FastBodies, inventory: Option<&mut Inventory>) -
             ("is_library", _) => cx.program.boundary.is_library().into(),
             ("stress_collector", _) => (cx.options.stress == Some(Stress::Collector)).into(),
             ("print_stats", _) => cx.options.stats.into(),
+            ("training_path", _) => training::prepare(cx, &live, &mut image),
             ("has_traces", _) => has_traces.into(),
             ("lists_dropped", _) => (!live.listed.is_empty()).into(),
             ("drops_source", _) => cx.options.trim.into(),

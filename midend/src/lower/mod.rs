@@ -22,6 +22,7 @@ mod reentry;
 mod refs;
 mod site;
 mod stubs;
+mod training;
 
 pub use emit::Emitter;
 pub use exits::{ExitPlan, Source};
@@ -164,6 +165,7 @@ impl<'a> Lowering<'a> {
                 && !self.high[block].cold
                 && ((self.job.is_fast && !self.job.func.runs_once) || self.cfg.loop_depth(block) > 0);
             self.offer_reentry(block);
+            self.record_block(block);
             self.block(block);
         }
         if let Some((block, number)) = dispatch {
@@ -178,9 +180,11 @@ impl<'a> Lowering<'a> {
             self.enter_before(Point::before(block, index));
             let is_caught = data.term.exit == Exit::Catch && index + 1 == data.insts.len();
             (self.inst, self.handler) = (inst, is_caught.then(|| &data.term.edges[1]));
+            self.record_operands(inst);
             let result = self.instruction(inst);
             let result = self.enter_after(Point::after(block, index), result);
             self.defined[inst] = result.map(|result| self.out.settle(result, self.high[inst].ty));
+            self.record_result(inst);
         }
         self.enter_before(Point::before(block, data.insts.len()));
         self.terminator(&data.term);

@@ -28,6 +28,8 @@ pub enum Thing {
     Static(CellId),
     /// An instance of a built-in class, by its prototype. A collection is told apart by where it is made.
     Builtin(CellId, Option<(FuncId, Value)>),
+    /// Objects that only a profile knows of.
+    Seen(u32),
 }
 
 impl Thing {

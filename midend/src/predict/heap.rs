@@ -109,6 +109,7 @@ impl Solver<'_> {
             Thing::Builtin(prototype, _) => Thing::Static(prototype).into(),
             Thing::Static(cell) => self.describe_static(cell),
             Thing::Prototype(_) | Thing::Instance(_) | Thing::Literal(..) | Thing::Created(..) => Guess::default(),
+            Thing::Seen(_) => Guess::default(),
         };
         self.write(Place::Prototype(thing), &prototype);
     }

@@ -12,6 +12,7 @@ pub mod guess;
 mod heap;
 mod heat;
 mod models;
+mod profiled;
 mod shapes;
 mod solver;
 mod transfer;
@@ -60,17 +61,24 @@ pub struct Prediction {
     throwers: EntitySet<FuncId>,
     /// The functions that unseen code may call.
     pub escaped: EntitySet<FuncId>,
+    /// What a profile saw, which overrules the rest.
+    pub observed: crate::profile::observed::Observed,
 }
 
 /// Also makes the layouts that constructors lead to, and sizes their instances.
 pub fn predict(cx: &mut Cx) -> Prediction {
+    let observed = crate::profile::observed::Observed::new(cx);
+    observed.resize_literals(cx);
     let mut solver = solver::Solver::new(cx);
+    solver.found.observed = observed;
     solver.solve();
     let (mut prediction, things) = solver.finish();
     prediction.escaped.extend(things.escaped.iter().filter_map(|&thing| code_of(cx, thing)));
     heat::find_throwers(cx, &mut prediction);
     prediction.hot = heat::hot_functions(cx, &prediction);
+    prediction.take_observed_heat();
     shapes::assign(cx, &mut prediction, &things);
+    prediction.make_observed_shapes(cx);
     prediction
 }
 

@@ -143,6 +143,7 @@ pub fn assign(cx: &mut Cx, prediction: &mut Prediction, things: &Things) {
                 let count = written.len().max(cx.program.funcs[class].instance_properties.into());
                 // Where properties come and go, a few that nearly all objects lack should not size them all.
                 let capacity = if is_regular && keys.len() == count { count } else { count.min(2 * keys.len() + 6) };
+                let capacity = capacity.max(prediction.observed.instance_keys.get(&class).copied().unwrap_or(0));
                 let capacity = capacity.min(MAX_CAPACITY.into()) as u8;
                 cx.instance_capacity[class] = Some(capacity);
                 let layouts = &mut cx.program.layouts;

@@ -80,7 +80,7 @@ impl<'a> Solver<'a> {
         }
         self.drain();
         // What has no source by now has one that was missed. Each round may reach more code.
-        while self.fill_gaps() {
+        while self.fill_gaps() || self.fill_from_profile() {
             self.drain();
         }
     }
@@ -115,7 +115,8 @@ impl<'a> Solver<'a> {
         let is_builtin = self.cx.program.funcs[self.found.contexts[context].func].is_builtin;
         // The program's own branches are never ruled out, so all of its blocks go in at once, in order.
         for block in if is_builtin { vec![block] } else { body.reverse_postorder() } {
-            if self.found.contexts[context].reached.insert(block) {
+            let is_unused = self.found.observed.is_unused(self.found.contexts[context].func, block);
+            if !is_unused && self.found.contexts[context].reached.insert(block) {
                 body[block].insts.iter().for_each(|&inst| self.schedule((context, User::Inst(inst))));
                 self.schedule((context, User::Terminator(block)));
             }
@@ -131,8 +132,9 @@ impl<'a> Solver<'a> {
                 self.task = task;
                 match task.1 {
                     User::Inst(inst) => {
-                        let guess = self.transfer(inst);
-                        self.grow(task.0, inst, &guess);
+                        for guess in [self.transfer(inst), self.follow_profile(inst)] {
+                            self.grow(task.0, inst, &guess);
+                        }
                     }
                     User::Terminator(block) => self.terminator(task.0, block),
                 }
@@ -196,7 +198,8 @@ impl<'a> Solver<'a> {
     }
 
     pub fn grow(&mut self, context: ContextId, value: Value, guess: &Guess) {
-        let data = &mut self.found.contexts[context];
+        let overruled = self.overrule(context, value, guess);
+        let (guess, data) = (overruled.as_ref().unwrap_or(guess), &mut self.found.contexts[context]);
         if data.values[value.index()].absorb(guess, &mut |thing| self.lost.push(thing)) {
             let uses = self.uses[&data.func].clone();
             for &(user, block) in &uses[value] {

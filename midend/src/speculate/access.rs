@@ -42,7 +42,7 @@ impl Specialiser<'_> {
     fn is_plain(&self, receiver: &Guess, key: Key) -> bool {
         let prediction = self.sources.prediction;
         let has_none = |things: &[Thing]| things.iter().all(|&thing| prediction.accessors_of(thing, key).is_empty());
-        !prediction.may_be_accessor(key) || receiver.only_things().is_some_and(has_none)
+        !prediction.may_be_accessor(key) || receiver.only_things().is_some_and(has_none) || self.was_always_plain()
     }
 
     /// The one function that a guess is.

@@ -9,6 +9,7 @@ mod bigints;
 mod budget;
 mod inline;
 mod numbers;
+mod profiled;
 mod reentry;
 mod specialise;
 pub mod states;
@@ -89,6 +90,10 @@ pub fn fast_bodies(cx: &mut Cx) -> FastBodies {
     let mut fast = FastBodies::default();
     if !cx.is_enabled("speculate") {
         return fast;
+    } else if let crate::profile::Profiling::Train(_) = cx.options.profiling {
+        // This sizes the objects whose layouts are to be recorded.
+        predict::predict(cx);
+        return fast;
     }
     let prediction = predict::predict(cx);
     let cx = &*cx;
@@ -103,13 +108,17 @@ pub fn fast_bodies(cx: &mut Cx) -> FastBodies {
     let mut wave: Vec<FuncId> = hot.into_iter().filter(|&id| prediction.escaped.contains(id)).collect();
     for id in cold {
         let callees = |call| prediction.program_callees(cx, &prediction.funcs[&id], call, &[]);
+        let is_cold = prediction.observed.heat(id) == Some(crate::profile::observed::Heat::Cold);
         let cfg = Cfg::new(&cx.generic(id).body);
         let straight = cfg.order.iter().filter(|&&block| cfg.loop_depth(block) == 0);
         let called = straight.flat_map(|&block| &cx.generic(id).body[block].insts).flat_map(|&call| callees(call));
         wave.extend(
-            called.filter(|&callee| prediction.hot.contains(callee)).chain((!cfg.loops.is_empty()).then_some(id)),
+            called
+                .filter(|&callee| prediction.hot.contains(callee))
+                .chain((!cfg.loops.is_empty() && !is_cold).then_some(id)),
         );
     }
+    cx.begin("optimising");
     let mut seen = EntitySet::new();
     loop {
         wave.retain(|&id| seen.insert(id));

@@ -89,6 +89,7 @@ pub fn run(sources: &Sources, id: FuncId) -> (Func, Vec<FuncId>) {
     while let Some(work) = specialiser.pending.pop_front() {
         specialiser.block(work);
     }
+    specialiser.leave_unused_code();
     (func.body, func.copies) = (specialiser.body, specialiser.copies);
     specialiser.aliases.apply(&mut func.body);
     crate::graph::simplify_cfg(&mut func.body);
@@ -221,10 +222,7 @@ impl Specialiser<'_> {
     pub fn guess_arg(&self, index: usize) -> Guess {
         let Some((frame, original)) = self.copied_from[self.inst] else { return self.guess(self.arg(index)) };
         let frame = &self.frames[frame];
-        match self.cx.generic(frame.func).body[original].args.get(index) {
-            Some(&operand) => self.sources.prediction.guess(&frame.view, operand),
-            None => Guess::default(),
-        }
+        self.sources.prediction.operand(self.cx, frame.func, &frame.view, original, index)
     }
 
     pub fn emit(&mut self, op: Op, args: &[Value]) -> Value {

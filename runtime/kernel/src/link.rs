@@ -64,3 +64,9 @@ pub fn lists_dropped() -> bool {
 pub fn has_traces() -> bool {
     link_constant!("has_traces") != 0
 }
+
+/// In a training build, the address of a length and then of the path that its records go to. Otherwise zero.
+#[inline(always)]
+pub fn training_path() -> u32 {
+    link_constant!("training_path")
+}

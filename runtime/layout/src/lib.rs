@@ -11,6 +11,7 @@ pub mod exit;
 pub mod frame;
 pub mod object;
 pub mod packed;
+pub mod profile;
 pub mod string;
 pub mod value;
 pub mod vm;

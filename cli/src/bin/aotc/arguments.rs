@@ -15,6 +15,8 @@ pub enum Command {
     Run(Run),
     /// Run programs on both targets at both levels, and show the first difference
     Diff(Diff),
+    /// Run a program to record a profile, which makes later builds faster
+    Profile(crate::profile::Profile),
     /// Say, by source line, what stayed slow and why
     Explain(crate::explain::Explain),
 }
@@ -91,6 +93,12 @@ pub struct Configuration {
     /// Make a component for WASI 0.2
     #[arg(long)]
     component: bool,
+    /// Optimise for what `aotc profile` recorded in this file
+    #[arg(long, value_name = "FILE")]
+    profile: Option<PathBuf>,
+    /// Say on standard error how long each phase of the build took
+    #[arg(long)]
+    timings: bool,
     #[command(flatten)]
     compiler: Compiler,
 }
@@ -119,7 +127,7 @@ pub struct Compiler {
 
 type Choices<T> = &'static [(&'static str, T)];
 
-const TARGETS: Choices<Target> = &[("wasm", Target::Wasm), ("x86_64", Target::X86_64)];
+pub const TARGETS: Choices<Target> = &[("wasm", Target::Wasm), ("x86_64", Target::X86_64)];
 const LEVELS: Choices<Level> = &[("0", Level::O0), ("s", Level::Os), ("2", Level::O2)];
 const EMITS: Choices<Emit> =
     &[("high-ir", Emit::HighIr), ("low-ir", Emit::LowIr), ("wat", Emit::Wat), ("asm", Emit::Asm), ("wit", Emit::Wit)];
@@ -127,7 +135,7 @@ const SOURCE_TYPES: Choices<SourceType> =
     &[("module", SourceType::Module), ("commonjs", SourceType::CommonJs), ("script", SourceType::Script)];
 const STRESSES: Choices<Stress> = &[("gc", Stress::Collector), ("exits", Stress::Exits)];
 
-fn one_of<T: Copy + Send + Sync>(choices: Choices<T>) -> impl TypedValueParser<Value = T> {
+pub fn one_of<T: Copy + Send + Sync>(choices: Choices<T>) -> impl TypedValueParser<Value = T> {
     PossibleValuesParser::new(choices.iter().map(|&(name, _)| name))
         .map(move |given| choices.iter().find(|&&(name, _)| name == given).expect("only listed names get here").1)
 }
@@ -136,8 +144,12 @@ fn definition(text: &str) -> Result<(String, String), &'static str> {
     text.split_once('=').map(|(name, value)| (name.into(), value.into())).ok_or("it must have the form NAME=JSON")
 }
 
+pub fn warn(warning: &aotc::Diagnostic) {
+    crate::report(format_args!("{}\n", Warning(warning)));
+}
+
 impl Configuration {
-    pub fn options(&self) -> Options {
+    pub fn options(&self) -> Result<Options, aotc::Error> {
         let options = Options { trim: self.trim, ..self.compiler.options(self.target.unwrap_or_default(), self.level) };
         let interface = match self.wit.clone() {
             Some(path) => Interface::Wit { path, world: self.world.clone() },
@@ -145,7 +157,9 @@ impl Configuration {
             None => Interface::Command,
         };
         let options = Options { interface, component: self.component, ..options };
-        Options { on_warning: Some(|warning| crate::report(format_args!("{}\n", Warning(warning)))), ..options }
+        let profile = self.profile.as_deref().map(aotc::Profile::read).transpose()?;
+        let on_phase = if self.timings { crate::progress::follow_and_time } else { crate::progress::follow };
+        Ok(Options { on_warning: Some(warn), on_phase: Some(on_phase), profile, ..options })
     }
 }
 

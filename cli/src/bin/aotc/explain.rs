@@ -28,7 +28,7 @@ pub struct Explain {
 }
 
 pub fn run(Explain { entry, all, packages, file, html, configuration }: Explain) -> Result<(), Error> {
-    let (options, selection) = (configuration.options(), Selection { all, packages, file });
+    let (options, selection) = (configuration.options()?, Selection { all, packages, file });
     match html {
         Some(output) => aotc::explain_html_file(&entry, &output, &options, &selection),
         None => crate::print(&aotc::explain_text(&entry, &options, &selection)?),

@@ -3,6 +3,8 @@
 mod arguments;
 mod diff;
 mod explain;
+mod profile;
+mod progress;
 mod sandbox;
 
 use aotc::{Error, RunOptions, Runnable, Target};
@@ -17,6 +19,7 @@ fn main() -> ExitCode {
         Command::Build(arguments) => build(arguments).map(|()| ExitCode::SUCCESS),
         Command::Run(arguments) => run(arguments),
         Command::Diff(arguments) => diff::run(arguments),
+        Command::Profile(arguments) => profile::run(arguments),
         Command::Explain(arguments) => explain::run(arguments).map(|()| ExitCode::SUCCESS),
     };
     result.unwrap_or_else(|error| {
@@ -27,6 +30,7 @@ fn main() -> ExitCode {
 
 /// Writes a line to standard error. If that is closed, there is nobody to tell.
 fn report(message: impl std::fmt::Display) {
+    let _paused = progress::pause();
     let _ = writeln!(io::stderr(), "{message}");
 }
 
@@ -41,7 +45,7 @@ fn print(text: &str) -> Result<(), Error> {
 }
 
 fn build(Build { entry, output, emit, rewrites, size_report, configuration }: Build) -> Result<(), Error> {
-    let mut options = configuration.options();
+    let mut options = configuration.options()?;
     options.on_embed = Some(|name, bytes| report(format_args!("embedded {name} ({bytes} bytes)")));
     let _rewrites = rewrites.then(|| explain::Rewrites::of(&mut options));
     let Some(form) = emit else {
@@ -65,7 +69,7 @@ fn default_output(entry: &Path, target: Target) -> PathBuf {
 }
 
 fn run(Run { entry, stats, invoke, sandbox, configuration, args }: Run) -> Result<ExitCode, Error> {
-    let (options, how) = (configuration.options(), RunOptions { args, stats, invoke, ..sandbox.options() });
+    let (options, how) = (configuration.options()?, RunOptions { args, stats, invoke, ..sandbox.options() });
     let program = if entry.extension().is_none_or(|extension| extension != "wasm") {
         Runnable::build(&entry, &options, &how)?
     } else if options.target == Target::Wasm {

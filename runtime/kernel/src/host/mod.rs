@@ -62,6 +62,13 @@ pub fn read_file(path: &str) -> Option<Vec<u8>> {
     if link::is_wasi() { None } else { linux::read_file(path) }
 }
 
+/// Makes or replaces a file. After a failure it is missing or cut short.
+pub fn write_file(path: &[u8], bytes: &[u8]) {
+    /// `O_WRONLY | O_CREAT | O_TRUNC`.
+    const REPLACE: u32 = 0x241;
+    _ = system!(open(path, REPLACE, 0o600)).and_then(|descriptor| descriptors::write_all(descriptor as u32, bytes));
+}
+
 pub fn random(buffer: &mut [u8]) {
     if !system!(random(buffer)) {
         fail("the host gave no random bytes");
@@ -88,6 +95,7 @@ pub extern "C" fn monotonic() -> f64 {
 #[unsafe(export_name = "host_exit")]
 pub extern "C" fn exit(status: i32) -> ! {
     heap::count_eden();
+    crate::object::save_records();
     if link::print_stats() {
         write_counter("{\"allocated_bytes\":", heap::read(vm::ALLOCATED_BYTES));
         write_counter(",\"collections\":", heap::collections());

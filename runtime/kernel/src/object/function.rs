@@ -83,6 +83,7 @@ pub extern "C" fn function_prototype(function: Value) -> Value {
 /// An empty object with room for what `new_target` is expected to put in it.
 #[unsafe(no_mangle)]
 pub extern "C" fn function_instance(new_target: Value, prototype: Value) -> Value {
+    super::training::note_instance(Object::of(new_target), Object::of(prototype));
     Object::ordinary(prototype.address(), Object::of(new_target).info().instance_capacity.into()).value()
 }
 

@@ -20,6 +20,7 @@ mod lookup;
 mod named;
 mod stack;
 mod status;
+mod training;
 mod watch;
 
 use aotc_layout::cell::kind;
@@ -28,6 +29,7 @@ pub use cache::Site;
 pub use guarded::{cache_define, cache_store, keyed_store};
 pub use key::{Key, Name};
 use status::Status;
+pub use training::save_records;
 pub use watch::cache_watch;
 
 use crate::heap::{self, Values};
