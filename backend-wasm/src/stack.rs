@@ -7,12 +7,15 @@
 //! ```
 //!
 //! A block is built from its end. An instruction sinks to its first use, where it needs no `get`,
-//! unless that would take a read past a write or a write past any access to memory. Constants are
+//! unless that would take a read past a write that may touch it, or a write past any access to memory. Constants are
 //! written out at each use.
 
 use aotc_ir::low::{Body, Op};
 use aotc_ir::{Block, Cfg, Value};
 use cranelift_entity::SecondaryMap;
+
+/// How many stores a load may sink past.
+const MAX_PASSED: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Step {
@@ -156,6 +159,15 @@ impl Scheduler<'_> {
         };
         while conflicts.pop_if(|last| self.waiting[*last].is_none()).is_some() {}
         let position = |value: Value| self.waiting[value].map(|waiting| waiting.position);
-        conflicts.last().is_none_or(|&last| position(last) <= position(inst))
+        let mut later =
+            conflicts.iter().rev().take_while(|&&other| position(other).is_none_or(|at| Some(at) > position(inst)));
+        let is_harmless = |other: Value| position(other).is_none() || is_beside(self.body, inst, other);
+        later.by_ref().take(MAX_PASSED).all(|&other| is_harmless(other)) && later.next().is_none()
     }
+}
+
+/// Whether a load and a store use different bytes from one address, as those of a frame's slots do.
+fn is_beside(body: &Body, load: Value, store: Value) -> bool {
+    let (Op::Load(read, from), Op::Store(written, to)) = (body[load].op, body[store].op) else { return false };
+    body[load].args[0] == body[store].args[0] && (from + read.width() <= to || to + written.width() <= from)
 }

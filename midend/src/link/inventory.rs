@@ -51,7 +51,7 @@ pub struct Surveyor<'a> {
 
 fn function_of(item: Item) -> Option<FuncId> {
     match item {
-        Item::Body(Body::Entry(id) | Body::Fallback(id) | Body::Looping(id)) => Some(id),
+        Item::Body(Body::Entry(id) | Body::Fallback(id) | Body::Looping(id) | Body::Sited(id)) => Some(id),
         _ => None,
     }
 }

@@ -159,6 +159,9 @@ struct Memory {
     /// Inline caches and exit balances.
     counters: DataId,
     counter_bytes: u32,
+    /// The caches of the accesses whose records lie between these two addresses.
+    access_caches: DataId,
+    records: std::ops::Range<u32>,
     balances: IndexMap<aotc_ir::high::FuncId, u32>,
     nursery: DataId,
     shadow_stack: DataId,
@@ -185,7 +188,17 @@ impl Memory {
         ] {
             image.relocate(field, Symbol::Data(data, offset as i32));
         }
-        Memory { counters, counter_bytes: 0, balances: IndexMap::new(), nursery, shadow_stack, end }
+        let (access_caches, records) = (linker.declare_data(), image.end()..image.end());
+        Memory {
+            counters,
+            counter_bytes: 0,
+            access_caches,
+            records,
+            balances: IndexMap::new(),
+            nursery,
+            shadow_stack,
+            end,
+        }
     }
 
     fn reserve(&mut self, bytes: u32) -> u32 {
@@ -215,6 +228,15 @@ impl Memory {
             Ref::Header(shape) => image.header(*shape),
             Ref::Layout(layout) => image.layout(*layout),
             Ref::Site(site) => sites.write(image, site.clone()),
+            Ref::Access(key, site) => {
+                let record = sites.write_after(image, image.address((*key).into()), site.clone());
+                self.records.end = image.end();
+                record
+            }
+            Ref::AccessCaches => {
+                let offset = self.records.start.wrapping_mul(lower::CACHE_BYTES_PER_BYTE).wrapping_neg();
+                return Op::Symbol(Symbol::Data(self.access_caches, offset as i32));
+            }
             Ref::Exit(plan) => plans::write(image, sites, plan, self.balance(plan.owner), lowered),
             Ref::TableIndex(body) => return Op::Symbol(image.table_index(*body)),
             Ref::Cache => return Op::Symbol(Symbol::Data(self.counters, self.reserve(cache::BYTES) as i32)),
@@ -228,6 +250,8 @@ impl Memory {
     /// Gives the first and the last piece of memory.
     fn define(self, linker: &mut Linker, image: Data) -> (DataId, DataId) {
         linker.define_data(self.counters, Data { size: self.counter_bytes, align: 16, ..Default::default() });
+        let size = self.records.len() as u32 * lower::CACHE_BYTES_PER_BYTE;
+        linker.define_data(self.access_caches, Data { size, align: 16, ..Default::default() });
         let first = linker.declare_data();
         linker.define_data(first, image);
         (first, self.end)

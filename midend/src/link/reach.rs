@@ -125,7 +125,9 @@ pub fn lower_reachable(
         if wave.is_empty() && !search.find_any_key(&kernel_keys) {
             return Ok((search.finish(), lowered));
         }
-        let results: Vec<Lowered> = wave.par_iter().map(|&body| lower_one(cx, fast, symbols, body)).collect();
+        // From here on, only a computed key leads to what is found.
+        let is_rare = cx.options.prefers_size || search.any_key.is_some();
+        let results: Vec<Lowered> = wave.par_iter().map(|&body| lower_one(cx, fast, symbols, body, is_rare)).collect();
         cx.check()?;
         search.analyse(&wave);
         for (body, mut result) in wave.into_iter().zip(results) {
@@ -151,20 +153,29 @@ fn throws_primitives(func: &Func) -> bool {
     thrown.any(|value| value.op != Op::Caught && value.ty.may_be(Type::PRIMITIVE))
 }
 
-fn lower_one(cx: &Cx, fast: &FastBodies, symbols: &Symbols, body: Body) -> Lowered {
+fn lower_one(cx: &Cx, fast: &FastBodies, symbols: &Symbols, body: Body, is_rare: bool) -> Lowered {
     let no_points = BTreeSet::new();
     let job = match body {
         Body::Stub(stub) => return lower::stub(cx, symbols, stub),
+        Body::Sited(id) => return lower::sited_routine(cx, symbols, id),
         Body::Entry(id) if fast.loops.contains_key(&id) => return lower::trampoline(cx, symbols, id),
         Body::Entry(id) | Body::Looping(id) => {
             let func = fast.bodies.get(&id);
-            let is_fast = func.is_some();
-            Job { id, func: func.unwrap_or_else(|| cx.generic(id)), body, is_fast, points: &no_points, loops: &[] }
+            let (is_fast, is_rare) = (func.is_some(), func.is_none() && (is_rare || fast.unlikely.contains(id)));
+            Job {
+                id,
+                func: func.unwrap_or_else(|| cx.generic(id)),
+                body,
+                is_fast,
+                is_rare,
+                points: &no_points,
+                loops: &[],
+            }
         }
         Body::Fallback(id) => {
             let (points, loops) =
                 (fast.points.get(&id).unwrap_or(&no_points), fast.loops.get(&id).map_or(&[][..], Vec::as_slice));
-            Job { id, func: cx.generic(id), body, is_fast: false, points, loops }
+            Job { id, func: cx.generic(id), body, is_fast: false, is_rare, points, loops }
         }
     };
     lower::lower(cx, symbols, job)
@@ -257,7 +268,8 @@ impl Search<'_> {
             Ref::Header(shape) => self.keep_layout(shape.layout),
             Ref::Layout(layout) => self.keep_layout(layout),
             Ref::Exit(ref plan) => self.follow_exit(plan),
-            Ref::Cache | Ref::ExitBalance(_) | Ref::Site(_) | Ref::Nursery | Ref::ShadowStack => {}
+            Ref::Access(key, _) => self.name(key.into()),
+            Ref::AccessCaches | Ref::Cache | Ref::ExitBalance(_) | Ref::Site(_) | Ref::Nursery | Ref::ShadowStack => {}
         }
     }
 

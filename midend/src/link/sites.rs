@@ -56,14 +56,21 @@ impl<'a> Sites<'a> {
     }
 
     /// Gives the site's address.
-    pub fn write(&mut self, image: &mut Image, mut site: Site) -> u32 {
+    pub fn write(&mut self, image: &mut Image, site: Site) -> u32 {
+        self.write_after(image, None, site)
+    }
+
+    /// With a word, the site is written anew right after that, and the address is the word's.
+    pub fn write_after(&mut self, image: &mut Image, word: Option<u32>, mut site: Site) -> u32 {
         if !self.has_traces {
             site.calls.clear();
         }
-        if let Some(&address) = self.sites.get(&site) {
+        if let Some(&address) = self.sites.get(&site).filter(|_| word.is_none()) {
             return address;
         }
         site.calls.iter().filter_map(|call| call.place).for_each(|(id, _)| self.write_function(image, id));
+        let start = image.end();
+        word.into_iter().for_each(|word| image.append(&word.to_le_bytes()));
         let address = image.end();
         let mut bitmap = vec![0; site.live_slots.last().map_or(0, |&last| last as usize / 8 + 1)];
         site.live_slots.iter().for_each(|&slot| bitmap[slot as usize / 8] |= 1 << (slot % 8));
@@ -73,7 +80,7 @@ impl<'a> Sites<'a> {
             self.write_call(image, call, index + 1 < site.calls.len());
         }
         self.sites.insert(site, address);
-        address
+        start
     }
 
     fn write_call(&self, image: &mut Image, Call { place, constructs }: Call, is_inlined: bool) {

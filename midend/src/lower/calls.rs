@@ -4,7 +4,7 @@ use super::Lowering;
 use super::emit::Emitter;
 use super::held::{Held, Rep};
 use super::refs::{Body, Ref, Stub};
-use aotc_ir::high::{Constant, FuncId, KernelId, StrId, Type};
+use aotc_ir::high::{self, Constant, FuncId, KernelId, StrId, Type};
 use aotc_ir::low::{self, Op};
 use aotc_ir::{Terminator, Value};
 use aotc_layout::frame::{CONSTRUCT, REGISTER_ARGUMENTS};
@@ -35,6 +35,15 @@ impl Emitter<'_> {
 
 impl Lowering<'_> {
     pub(super) fn call(&mut self, target: Target, callee: Held, this: Held, new_target: Held, args: &[Held]) -> Held {
+        if let Target::Unchecked(text) = target
+            && args.len() <= REGISTER_ARGUMENTS as usize
+            && self.takes_short_calls()
+        {
+            let text = self.out.address_of(Constant::String(text));
+            let result = self.short_call(callee, this, args, text);
+            self.check_thrown(result);
+            return self.out.unbox_canonical(result, self.high[self.inst].ty);
+        }
         let fp = self.open_call();
         let out = &mut self.out;
         let mut count = out.i32(args.len() as u32);
@@ -90,14 +99,25 @@ impl Lowering<'_> {
 
     pub(super) fn call_routine(&mut self, id: FuncId, args: &[Held]) -> Held {
         let routine = &self.cx.program.funcs[id];
-        let mut passed = vec![self.open_call()];
+        // A stub pays only for the routines that are called from all over.
+        let is_common = !self.job.func.is_builtin || !matches!(self.high[self.inst].op, high::Op::CallRoutine(_));
+        let (body, mut passed) = match is_common && routine.is_builtin && self.takes_short_calls() {
+            true => (Body::Sited(id), self.open_short_call(None).to_vec()),
+            false => (Body::Entry(id), vec![self.open_call()]),
+        };
         for (&arg, &param) in args.iter().zip(routine.params()) {
             let ty = routine.body[param].ty;
             passed.push(self.out.convert(Held { ty: arg.ty.meet(ty), ..arg }.or_wider(arg), Rep::of(ty)));
         }
-        let result = self.out.call(Body::Entry(id), &passed);
+        self.finish_routine_call(id, body, &passed)
+    }
+
+    pub(super) fn finish_routine_call(&mut self, id: FuncId, body: Body, passed: &[Value]) -> Held {
+        // The search for recursion looks through stubs.
+        self.out.refs.push(Ref::Calls(Body::Entry(id)));
+        let result = self.out.call(body, passed);
         self.check_thrown(result);
-        self.out.unbox_canonical(result, routine.result)
+        self.out.unbox_canonical(result, self.cx.program.funcs[id].result)
     }
 
     /// Calls a routine of the contract.

@@ -35,6 +35,8 @@ pub struct Path {
     stored: BTreeMap<Value, Option<Held>>,
     /// Cells allocated since the collector could last have run, which need no barrier.
     pub fresh: Vec<Value>,
+    /// The site that the frame names already.
+    pub site: Option<Site>,
 }
 
 impl Path {
@@ -58,12 +60,14 @@ impl Lowering<'_> {
                 let (ty, rep) = (self.high[param].ty, Rep::of(self.high[param].ty));
                 self.defined[param] = Some(rep.holding(self.out.param(rep.machine_type()), ty));
             }
+            self.compute_frame_end();
             return None;
         }
         let [callee, count] = [(); 2].map(|()| self.out.param(low::Type::I32));
         let [this, a0, a1, a2] = [(); 4].map(|()| self.out.param(low::Type::I64));
         let passed = [self.fp, callee, count, this, a0, a1, a2];
         self.sent = Some(a0);
+        self.compute_frame_end();
         let suspends = self.homes.crossing.keys().any(|&inst| self.high[inst].op == Op::Suspend);
         let dispatch = (suspends || !self.job.points.is_empty()).then(|| {
             let (dispatch, start) = (self.out.cold_block(), self.out.new_block());
@@ -92,6 +96,12 @@ impl Lowering<'_> {
         self.out.jump(polled, &[], polled);
         self.read_arguments(&passed);
         dispatch
+    }
+
+    /// This is shorter than a sum before each call, but takes a register.
+    fn compute_frame_end(&mut self) {
+        let is_worth_it = !self.job.is_fast && self.homes.crossing.len() > 2;
+        self.frame_end = is_worth_it.then(|| self.out.with(B::I32Add, self.fp, self.frame_bytes));
     }
 
     fn check_exit_balance(&mut self, passed: &[Value; 7]) {
@@ -222,12 +232,28 @@ impl Lowering<'_> {
         }
     }
 
+    pub(super) fn current_site(&self) -> Site {
+        self.site(self.homes.crossing.get(&self.inst).map_or(&[], Vec::as_slice))
+    }
+
+    /// Notes what is being stored as the site. An instruction that has branched may store it on one way only.
+    pub(super) fn note_site(&mut self, site: Option<Site>) {
+        self.path.site = site.filter(|_| self.out.block == self.start);
+    }
+
+    pub(super) fn callee_fp(&mut self) -> Value {
+        self.frame_end.unwrap_or_else(|| self.out.with(B::I32Add, self.fp, self.frame_bytes))
+    }
+
     /// Describes the frame for the collector, and gives a callee's `fp`.
     pub(super) fn open_call(&mut self) -> Value {
-        let site = self.site(self.homes.crossing.get(&self.inst).map_or(&[], Vec::as_slice));
-        let site = self.out.late(Ref::Site(site), low::Type::I32);
-        self.out.store(self.fp, self.frame_bytes - SITE_BELOW_FRAME, site);
-        self.out.with(B::I32Add, self.fp, self.frame_bytes)
+        let site = self.current_site();
+        if self.path.site.as_ref() != Some(&site) {
+            self.note_site(Some(site.clone()));
+            let site = self.out.late(Ref::Site(site), low::Type::I32);
+            self.out.store(self.fp, self.frame_bytes - SITE_BELOW_FRAME, site);
+        }
+        self.callee_fp()
     }
 
     /// Where the current instruction goes once it has thrown.
@@ -264,6 +290,7 @@ impl Lowering<'_> {
                 for (value, copy) in &mut common.stored {
                     *copy = copy.filter(|_| self.path.stored[value] == *copy);
                 }
+                common.site.take_if(|site| Some(&*site) != self.path.site.as_ref());
                 common.fresh.retain(|cell| self.path.fresh.contains(cell));
             }
             first => *first = Some(self.path.clone()),
@@ -273,6 +300,7 @@ impl Lowering<'_> {
     /// A block at which control comes back with everything in the frame, and its number.
     pub(super) fn add_reentry(&mut self) -> (Block, u32) {
         self.path.forget(|_| true);
+        self.path.site = None;
         let block = self.out.cold_block();
         self.reentries.push(block);
         (block, self.reentries.len() as u32 - 1)

@@ -21,6 +21,7 @@ mod properties;
 mod reentry;
 mod refs;
 mod site;
+mod sited;
 mod stubs;
 mod training;
 
@@ -30,6 +31,7 @@ pub use frame::MACHINE_BYTES_PER_BYTE;
 pub use reentry::trampoline;
 pub use refs::{Body, FuncIds, Ref, Stub, Symbols};
 pub use site::{Call, Site};
+pub use sited::{CACHE_BYTES_PER_BYTE, sited_routine};
 pub use stubs::{check_stack_on_entry, stub};
 
 use crate::context::Cx;
@@ -67,6 +69,8 @@ pub struct Job<'a> {
     pub func: &'a high::Func,
     pub body: Body,
     pub is_fast: bool,
+    /// Whether size matters more than speed even in its loops.
+    pub is_rare: bool,
     /// Where side exits enter it.
     pub points: &'a BTreeSet<Point>,
     /// The loops that it hands back to the fast body.
@@ -82,6 +86,10 @@ struct Lowering<'a> {
     out: Emitter<'a>,
     fp: Value,
     frame_bytes: u32,
+    /// The end of the frame, where that is computed once.
+    frame_end: Option<Value>,
+    /// The block in which the current instruction started, which all that follows it passes through.
+    start: Block,
     /// Each value as it was defined. Stale once it has crossed something; see [`Path`].
     defined: SecondaryMap<Value, Option<Held>>,
     path: Path,
@@ -126,6 +134,8 @@ pub fn lower<'a>(cx: &'a Cx, symbols: &'a Symbols<'a>, job: Job<'a>) -> Lowered 
         homes,
         out,
         fp,
+        frame_end: None,
+        start: Block::ENTRY,
         defined: SecondaryMap::new(),
         path: Path::default(),
         arriving: SecondaryMap::new(),
@@ -161,7 +171,7 @@ impl<'a> Lowering<'a> {
                 self.enter(block);
             }
             self.is_hot = self.cx.options.optimise
-                && (self.job.is_fast || !self.cx.options.prefers_size)
+                && !self.job.is_rare
                 && !self.high[block].cold
                 && ((self.job.is_fast && !self.job.func.runs_once) || self.cfg.loop_depth(block) > 0);
             self.offer_reentry(block);
@@ -181,6 +191,7 @@ impl<'a> Lowering<'a> {
             let is_caught = data.term.exit == Exit::Catch && index + 1 == data.insts.len();
             (self.inst, self.handler) = (inst, is_caught.then(|| &data.term.edges[1]));
             self.record_operands(inst);
+            self.start = self.out.block;
             let result = self.instruction(inst);
             let result = self.enter_after(Point::after(block, index), result);
             self.defined[inst] = result.map(|result| self.out.settle(result, self.high[inst].ty));
@@ -253,6 +264,7 @@ impl<'a> Lowering<'a> {
     fn enter(&mut self, block: Block) {
         self.out.block = self.target(block);
         self.path = self.arriving[block].take().expect("a predecessor comes first");
+        self.path.site.take_if(|_| self.cfg.loop_headed_by(block).is_some());
         if self.homes.disturbed.contains(block) {
             self.path.forget(|_| true);
         }

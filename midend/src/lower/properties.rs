@@ -29,7 +29,7 @@ pub fn raw(address: Value) -> Held {
 
 impl Emitter<'_> {
     /// The address of the slot that the cache has for objects with this header.
-    fn cached_slot(&mut self, object: Value, cache: Value, miss: Block) -> Value {
+    pub fn cached_slot(&mut self, object: Value, cache: Value, miss: Block) -> Value {
         let (found, cached) = (self.load32(object, 0), self.load32(cache, cache::HEADER));
         let hit = self.binary(B::I32Eq, found, cached);
         self.leave_unless(hit, miss);
@@ -103,6 +103,11 @@ impl Lowering<'_> {
     }
 
     pub(super) fn get_named(&mut self, receiver: Held, key: Key, miss: Miss) -> Held {
+        if let Miss::Routine(routine) = miss
+            && self.takes_short_calls()
+        {
+            return self.short_access(routine, key, &[receiver]);
+        }
         let (cache, join) = (self.out.late(Ref::Cache, I32), self.out.new_join(I64));
         if self.inlines(receiver) {
             let (out, is_method) = (&mut self.out, self.callees.contains(self.inst));
@@ -128,6 +133,12 @@ impl Lowering<'_> {
     }
 
     pub(super) fn set_named(&mut self, receiver: Held, key: Key, value: Held, miss: Miss) {
+        if let Miss::Routine(routine) = miss
+            && self.takes_short_calls()
+        {
+            self.short_access(routine, key, &[receiver, value]);
+            return;
+        }
         let (cache, done) = (self.out.late(Ref::Cache, I32), self.out.new_block());
         if self.inlines(receiver) {
             let (slow, store) = (self.out.cold_block(), self.out.new_join(I32));

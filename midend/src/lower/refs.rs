@@ -3,7 +3,7 @@
 use super::exits::ExitPlan;
 use super::site::Site;
 use crate::machine::Linker;
-use aotc_ir::high::{Constant, FuncId, LayoutId, Shape};
+use aotc_ir::high::{Constant, FuncId, Key, LayoutId, Shape};
 use aotc_ir::low;
 use cranelift_entity::EntityRef;
 
@@ -16,6 +16,8 @@ pub enum Body {
     Fallback(FuncId),
     /// A fast body that has ways in at its loops. Its entry is then a trampoline.
     Looping(FuncId),
+    /// A stub that stores its caller's site, and calls the routine.
+    Sited(FuncId),
     Stub(Stub),
 }
 
@@ -24,6 +26,11 @@ pub enum Body {
 pub enum Stub {
     Start,
     Call,
+    // As `Call`, but they store the site and take only that many arguments.
+    Call0,
+    Call1,
+    Call2,
+    Call3,
     Apply,
     Resume,
     EnterSlowly,
@@ -49,6 +56,10 @@ pub enum Ref {
     /// The address of the balance of a fast body's exits against its calls.
     ExitBalance(FuncId),
     Site(Site),
+    /// The address of a key's address, followed by the site. No two accesses share one.
+    Access(Key, Site),
+    /// What to add to a multiple of such an address to get that of its cache.
+    AccessCaches,
     Exit(Box<ExitPlan>),
     Nursery,
     ShadowStack,
@@ -66,7 +77,7 @@ pub struct FuncIds(low::FuncId);
 impl FuncIds {
     pub fn declare(linker: &mut Linker, high_funcs: usize) -> FuncIds {
         let first = linker.declare_func();
-        for _ in 1..STUBS + 3 * high_funcs {
+        for _ in 1..STUBS + 4 * high_funcs {
             linker.declare_func();
         }
         FuncIds(first)
@@ -75,9 +86,10 @@ impl FuncIds {
     pub fn get(self, body: Body) -> low::FuncId {
         let offset = match body {
             Body::Stub(stub) => stub as usize,
-            Body::Entry(id) => STUBS + 3 * id.index(),
-            Body::Fallback(id) => STUBS + 3 * id.index() + 1,
-            Body::Looping(id) => STUBS + 3 * id.index() + 2,
+            Body::Entry(id) => STUBS + 4 * id.index(),
+            Body::Fallback(id) => STUBS + 4 * id.index() + 1,
+            Body::Looping(id) => STUBS + 4 * id.index() + 2,
+            Body::Sited(id) => STUBS + 4 * id.index() + 3,
         };
         low::FuncId::new(self.0.index() + offset)
     }

@@ -27,7 +27,13 @@ pub fn stub(cx: &Cx, symbols: &Symbols, stub: Stub) -> Lowered {
             out.body[out.block].term = Terminator::ret(None);
             return out.finish("_start".to_owned(), low::Type::Void, Default::default(), 0);
         }
-        Stub::Call => call(&mut out, routine("throwNotCallable")),
+        Stub::Call | Stub::Call0 | Stub::Call1 | Stub::Call2 | Stub::Call3 => {
+            let passed = match (stub as u32).checked_sub(Stub::Call0 as u32) {
+                Some(count) => super::sited::short_call_parameters(&mut out, count),
+                None => [I32, I64, I32, I64, I64, I64, I64, I32].map(|ty| out.param(ty)),
+            };
+            call(&mut out, passed, routine("throwNotCallable"))
+        }
         Stub::Apply => apply(&mut out),
         Stub::Resume => resume(&mut out),
         Stub::EnterSlowly => enter_slowly(&mut out),
@@ -39,8 +45,8 @@ pub fn stub(cx: &Cx, symbols: &Symbols, stub: Stub) -> Lowered {
 }
 
 /// The common signature with a boxed callee, and then its name.
-fn call(out: &mut Emitter, throw_not_callable: Body) -> Value {
-    let [fp, callee, count, this, a0, a1, a2, text] = [I32, I64, I32, I64, I64, I64, I64, I32].map(|ty| out.param(ty));
+fn call(out: &mut Emitter, passed: [Value; 8], throw_not_callable: Body) -> Value {
+    let [fp, callee, count, this, a0, a1, a2, text] = passed;
     let not_callable = out.cold_block();
     let address = out.require_callable(Rep::Boxed.holding(callee, Type::VALUE), not_callable);
     let result = out.call_closure([fp, address, count, this, a0, a1, a2]);

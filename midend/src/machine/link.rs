@@ -6,7 +6,7 @@
 
 use super::kernel::Kernel;
 use super::place::{Packed, Placement, Table};
-use super::{finish, inline, lift, pack, simplify};
+use super::{finish, inline, lift, merge, pack, simplify};
 use aotc_ir::low::{Body, Boundary, Data, DataId, Func, FuncId, Import, ImportId, Module, Op, Signature, Symbol, Type};
 use aotc_ir::{Block, Terminator};
 use cranelift_entity::{EntitySet, PrimaryMap};
@@ -183,9 +183,25 @@ impl Linker {
             });
             resolved_any
         })?;
+        if options.optimise {
+            self.merge_equal(&reached.funcs);
+        }
         let data = std::mem::take(&mut placement.sizes);
         let (module, funcs) = self.finish(placement, &options)?;
         Ok((module, Contents { funcs, data, referrers: reached.referrers }))
+    }
+
+    fn merge_equal(&mut self, ids: &Table) {
+        let own: Vec<_> =
+            ids.iter().filter(|&&id| self.kernel.body(id).is_some()).map(|&id| (id, self.func(id))).collect();
+        let replacements = merge::replacements(&own);
+        for &id in ids {
+            for_each_op(self.funcs[id].as_mut().expect("a reached function is prepared"), |op| {
+                if let Op::Call(callee) = op {
+                    *callee = *replacements.get(callee).unwrap_or(callee);
+                }
+            });
+        }
     }
 
     /// Returns whether it packed any.

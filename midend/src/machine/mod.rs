@@ -14,11 +14,13 @@ mod inline;
 mod kernel;
 mod lift;
 mod link;
+mod merge;
 mod pack;
 mod peephole;
 mod place;
 mod simplify;
 mod tables;
+mod tails;
 #[cfg(test)]
 mod tests;
 mod thread;

@@ -1,6 +1,6 @@
 //! Runs the passes over one low function, and works out which of its blocks are cold.
 
-use super::{fold, thread};
+use super::{fold, tails, thread};
 use crate::graph::{incoming_edges, remove_dead, simplify_cfg};
 use aotc_ir::low::Body;
 use aotc_ir::{Block, Exit};
@@ -16,7 +16,7 @@ pub fn run(body: &mut Body, optimise: bool) {
         let folded = fold::run(body);
         remove_dead(body, |node| node.op.has_side_effects());
         simplify_cfg(body);
-        if !(folded || (optimise && thread::run(body))) {
+        if !(folded || (optimise && (thread::run(body) || tails::run(body)))) {
             break;
         }
     }

@@ -44,6 +44,8 @@ pub struct FastBodies {
     pub points: BTreeMap<FuncId, BTreeSet<Point>>,
     /// The headers of the loops at which generic bodies hand back.
     pub loops: BTreeMap<FuncId, Vec<Block>>,
+    /// The program's functions that are not predicted to run at all.
+    pub unlikely: EntitySet<FuncId>,
 }
 
 /// What the specialising of all functions shares.
@@ -97,6 +99,8 @@ pub fn fast_bodies(cx: &mut Cx) -> FastBodies {
     }
     let prediction = predict::predict(cx);
     let cx = &*cx;
+    let is_unlikely = |id: &FuncId| !cx.program.funcs[*id].is_builtin && !prediction.funcs.contains_key(id);
+    fast.unlikely.extend(cx.program.funcs.keys().filter(is_unlikely));
     let sources = Sources {
         cx,
         prediction: &prediction,
