@@ -25,6 +25,8 @@ pub struct Cx {
     pub options: Options,
     pub names: Names,
     pub globals: FixedGlobals,
+    /// Whether the prototypes of Numbers, strings and Booleans are proven never to change.
+    pub primitives_are_fixed: bool,
     /// The inline capacity of each constructor's instances, where analysis knows better than the frontend.
     pub instance_capacity: SecondaryMap<FuncId, Option<u8>>,
     /// For a shape that a constructor passes through, one that it ends with.
@@ -51,6 +53,7 @@ impl Cx {
         let mut cx = Cx {
             names,
             globals: FixedGlobals::new(&program),
+            primitives_are_fixed: false,
             instance_capacity: SecondaryMap::new(),
             completed: FxHashMap::default(),
             constants: ConstantSlots::default(),
@@ -88,7 +91,7 @@ impl Cx {
     }
 
     pub fn is_enabled(&self, pass: &str) -> bool {
-        let only_grows = self.options.prefers_size && matches!(pass, "peel" | "patterns");
+        let only_grows = self.options.prefers_size && matches!(pass, "peel" | "patterns" | "inline-routines");
         self.options.optimise && !only_grows && !self.options.disabled_passes.iter().any(|name| name == pass)
     }
 

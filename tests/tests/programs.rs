@@ -13,10 +13,15 @@ use libtest_mimic::{Arguments, Failed, Trial};
 
 const TIMEOUT: Duration = Duration::from_secs(120);
 const RUNS_NATIVE_CODE: bool = cfg!(all(target_os = "linux", target_arch = "x86_64"));
+/// Under `--trim` a program may stop early, but only with this in its message, and what it has printed must be right.
+const TRIMMED: &str = "x86_64-trim";
+const LEFT_OUT: &str = " was left out ";
 
-const CONFIGURATIONS: [(&str, Target, Level, Option<Stress>); 6] = [
+const CONFIGURATIONS: [(&str, Target, Level, Option<Stress>); 8] = [
     ("wasm-O0", Target::Wasm, Level::O0, None),
     ("wasm-O2", Target::Wasm, Level::O2, None),
+    ("wasm-Os", Target::Wasm, Level::Os, None),
+    (TRIMMED, Target::X86_64, Level::Os, None),
     ("x86_64-O0", Target::X86_64, Level::O0, None),
     ("x86_64-O2", Target::X86_64, Level::O2, None),
     ("stress-collector", Target::X86_64, Level::O2, Some(Stress::Collector)),
@@ -25,7 +30,13 @@ const CONFIGURATIONS: [(&str, Target, Level, Option<Stress>); 6] = [
 
 fn check(program: &Program, options: &Options) -> Result<(), Failed> {
     let how = RunOptions { capture: true, quick_start: true, timeout: Some(TIMEOUT), ..RunOptions::default() };
-    judge(program, &aotc::run(&program.entry, options, &how)?)
+    let outcome = aotc::run(&program.entry, options, &how)?;
+    let has_stopped =
+        outcome.status == Status::Exited(70) && String::from_utf8_lossy(&outcome.stderr).contains(LEFT_OUT);
+    if options.trim && has_stopped && fs::read(&program.expected)?.starts_with(&outcome.stdout) {
+        return Ok(());
+    }
+    judge(program, &outcome)
 }
 
 /// The training build must be right, and so must the one that uses its profile.
@@ -55,7 +66,15 @@ fn main() -> anyhow::Result<ExitCode> {
             // Collecting at every call makes recursion quadratic, so programs that fill the stack get a small one.
             let fills_stack = stress == Some(Stress::Collector) && program.name.starts_with("limits/");
             let machine_stack_bytes = fills_stack.then_some(512 << 10);
-            let options = Options { target, level, stress, machine_stack_bytes, verify: true, ..Options::default() };
+            let options = Options {
+                target,
+                level,
+                stress,
+                machine_stack_bytes,
+                trim: label == TRIMMED,
+                verify: true,
+                ..Options::default()
+            };
             let (name, program) = (format!("{}::{label}", program.name), program.clone());
             let trial = Trial::test(name, move || check(&program, &options));
             trials.push(trial.with_ignored_flag(target == Target::X86_64 && !RUNS_NATIVE_CODE));

@@ -5,14 +5,15 @@
 //! use, such as passing or returning one, exposes it.
 //!
 //! One way is not followed: an accessor that the program puts on `Object.prototype` gets a confined object as
-//! `this` when an absent name is read from that. If the name is also a string in the program, the object counts
-//! as exposed. If not, [`Exposure::may_leak`] makes the linker list what it drops, so that asking for it stops.
+//! `this` when an absent name is read from that. If the program also passes that name to a call, the object
+//! counts as exposed. If not, [`Exposure::may_leak`] makes the linker list what it drops, so that asking for it stops.
 
 use crate::context::Cx;
 use crate::passes::callees::{closure_in, instructions, slots_set_by};
 use aotc_ir::Value;
 use aotc_ir::high::{
-    Body, CellId, CompareOp, Constant, Func, FuncId, Key, Node, Op, Property, ScopeId, Slot, StaticCell, UnaryOp,
+    Body, CellId, CompareOp, Constant, Func, FuncId, Key, Node, Op, Origin, Property, ScopeId, Slot, StaticCell,
+    UnaryOp,
 };
 use aotc_layout::cell::kind;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -37,6 +38,8 @@ pub struct Exposure<'a> {
     /// The global object first.
     cells: Vec<CellId>,
     exposed: Mask,
+    /// The function that first exposed the global object, and where if that is in the program's own code.
+    pub global_exposer: Option<(FuncId, Option<Origin>)>,
     /// What is asked of the global object, and by whom first.
     pub global_names: FxHashMap<Key, FuncId>,
     slots: FxHashMap<Slot, Mask>,
@@ -47,6 +50,7 @@ pub struct Exposure<'a> {
     stored: FxHashMap<Key, Mask>,
     called: FxHashMap<Key, Mask>,
     absent: FxHashMap<Key, Mask>,
+    /// The strings that the program passes to calls, as it would to define an accessor.
     strings: FxHashSet<Key>,
 }
 
@@ -67,6 +71,7 @@ impl<'a> Exposure<'a> {
             cx,
             cells,
             exposed: 0,
+            global_exposer: None,
             global_names: FxHashMap::default(),
             slots: FxHashMap::default(),
             readers: FxHashMap::default(),
@@ -103,14 +108,23 @@ impl<'a> Exposure<'a> {
             let masks = self.masks(body);
             for (_, node) in instructions(body) {
                 self.note_uses(id, body, node, &masks, &mut pending);
+                self.blame(id, Some(node.origin));
             }
             let returned = body.blocks.values().filter_map(|block| masks.get(&block.term.operand?));
             self.exposed = returned.fold(self.exposed, |all, mask| all | mask);
+            self.blame(id, None);
         }
         let shared = self.slots.iter().filter(|(slot, _)| self.shared.contains(&slot.scope)).map(|(_, &mask)| mask);
         let replaced = self.called.iter().map(|(key, mask)| mask & self.stored.get(key).unwrap_or(&0));
         let leaked = self.absent.iter().filter(|(key, _)| self.strings.contains(key)).map(|(_, &mask)| mask);
         self.exposed = shared.chain(replaced).chain(leaked).fold(self.exposed, |all, mask| all | mask);
+    }
+
+    fn blame(&mut self, id: FuncId, origin: Option<Origin>) {
+        if self.exposed & GLOBAL != 0 {
+            let is_shown = |origin: &Origin| !self.cx.program.funcs[id].is_builtin && *origin != Origin::default();
+            self.global_exposer.get_or_insert((id, origin.filter(is_shown)));
+        }
     }
 
     fn index(&mut self, id: FuncId) {
@@ -121,7 +135,12 @@ impl<'a> Exposure<'a> {
                     let readers = self.readers.entry(slot).or_default();
                     readers.extend((readers.last() != Some(&id)).then_some(id));
                 }
-                Op::Const(Constant::String(text)) if !func.is_builtin => _ = self.strings.insert(Key::String(text)),
+                Op::Call(_) | Op::CallKnown(_) if !func.is_builtin => {
+                    self.strings.extend(node.args.iter().filter_map(|&arg| match func.body[arg].op {
+                        Op::Const(Constant::String(text)) => Some(Key::String(text)),
+                        _ => None,
+                    }));
+                }
                 Op::CallRoutine(_) | Op::CallKernel(_) => {
                     self.shared.extend(node.args.iter().filter_map(|&arg| match func.body[arg].op {
                         Op::NewEnvironment(scope) => Some(scope),

@@ -260,7 +260,8 @@ impl<'a> Image<'a> {
             Some((id, _)) => self.cx.program.funcs[id].closure_shape().capacity.into(),
             None => object.hidden.len() as u32,
         };
-        let keeps = |&(key, _): &(Key, Property)| !self.live.dropped.contains(&(id, key));
+        let is_shell = self.live.shells.contains(&id);
+        let keeps = |&(key, _): &(Key, Property)| !is_shell && !self.live.dropped.contains(&(id, key));
         let properties: Vec<_> = object.properties.iter().copied().filter(keeps).collect();
         let inline = if object.kind == kind::ARRAY { 0 } else { properties.len() as u32 };
         Parts { hidden, capacity: (hidden + inline).min(object::MAX_CAPACITY.into()), properties }
@@ -314,18 +315,21 @@ impl<'a> Image<'a> {
     fn write_object(&mut self, id: CellId, address: u32, object: &StaticObject) {
         let Parts { hidden, capacity, properties } = self.parts(id, object);
         let (mut kind, mut layout, mut slots) = (object.kind, hidden, self.box_all(&object.hidden));
+        let is_shell = self.live.shells.contains(&id);
         if let Some((id, environment)) = object.function {
             kind = self.cx.program.funcs[id].closure_shape().kind;
-            let mirror =
-                crate::passes::globals::own_data(object, self.cx.names.prototype).filter(|_| object.is_builtin);
+            let mirror = crate::passes::globals::own_data(object, self.cx.names.prototype)
+                .filter(|_| object.is_builtin && !is_shell);
             slots = vec![
                 u64::from(self.info(id)) << 32,
-                self.boxed(environment),
+                self.boxed(if is_shell { Constant::Undefined } else { environment }),
                 self.boxed(mirror.unwrap_or(Constant::Hole)),
             ];
             slots.truncate(hidden as usize);
-            self.relocate(address + object::slot(function::CODE), self.table_index(Body::Entry(id)));
-            if object.properties.is_empty() {
+            if !is_shell {
+                self.relocate(address + object::slot(function::CODE), self.table_index(Body::Entry(id)));
+            }
+            if is_shell || object.properties.is_empty() {
                 layout = layouts::LAZY_FUNCTION;
             }
         }

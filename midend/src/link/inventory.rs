@@ -138,9 +138,10 @@ impl<'a> Surveyor<'a> {
     fn steps(&mut self, mut item: Item) -> Vec<String> {
         let mut steps = Vec::new();
         loop {
-            let Cause { by, key, is_computed, origin } = self.cause(item);
+            let Cause { by, key, is_computed, exposes_global, origin } = self.cause(item);
             steps.extend(key.map(|key| format!("the name `{}`", key_text(self.cx, key))));
             steps.extend(is_computed.then(|| "a computed key".to_owned()));
+            steps.extend(exposes_global.then(|| "a computed key, and the global object being passed on".to_owned()));
             let Some(by) = by else {
                 steps.push("start-up".to_owned());
                 return steps;

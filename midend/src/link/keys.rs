@@ -3,13 +3,17 @@
 //! A computed key is harmless if it is no string and no object. Where its own function cannot show that,
 //! the program's named stores may: `list[this.top]` is harmless if only Numbers are ever stored under
 //! `top`. That argument holds only while nothing live stores under a computed name, which is watched too.
+//!
+//! Storing under such a name, or testing for it, only needs every property to be there. So does a load whose result
+//! is only compared or converted, unless the program may have changed how functions convert.
 
 use crate::context::Cx;
 use crate::passes::across::{self, Place, Proofs, Trust};
 use crate::passes::callees::instructions;
+use crate::passes::prototypes;
 use aotc_ir::Value;
 use aotc_ir::high::{Body, Func, FuncId, FuncKind, Key, Node, Op, Origin, Type, UnaryOp};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::OnceCell;
 
 /// The routines that look up a key of the program's, and that key's position.
@@ -29,6 +33,26 @@ const KERNEL_LIMITS: [(&str, Trust); 3] =
 /// The routines that leave each value under the key that it already had.
 const SAME_KEY_STORES: [&str; 2] = ["copyProperties", "setIntegrityLevel"];
 
+/// The `@reflects` functions that never hand out the value of a property that is not enumerable.
+const PRESENCE_TESTS: [&str; 4] = ["hasOwnProperty", "hasOwn", "assign", "getOwnPropertyNames"];
+
+/// What a computed name needs of the property that it finds.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Need {
+    /// That it is there. A function in it is never called.
+    Presence,
+    Value,
+}
+
+/// A place that may look up any name.
+#[derive(Clone, Copy)]
+pub struct Reader {
+    pub need: Need,
+    pub func: FuncId,
+    /// `None` in a built-in.
+    pub origin: Option<Origin>,
+}
+
 fn may_be_name(ty: Type) -> bool {
     ty.may_be(Type::STRING | Type::OBJECT)
 }
@@ -37,10 +61,11 @@ pub struct Keys<'a> {
     cx: &'a Cx,
     /// What is stored under without the program or the built-ins naming it.
     foreign: Vec<Key>,
-    /// The first function that does.
-    reflects: Option<FuncId>,
+    /// The first of those that need the most.
+    reader: Option<Reader>,
+    prototypes_are_named: OnceCell<bool>,
     /// The computed keys that their own functions cannot show to be harmless, and how many are settled.
-    doubtful: Vec<(FuncId, Value, Origin)>,
+    doubtful: Vec<(Value, Reader)>,
     settled: usize,
     trust: Trust,
     proofs: OnceCell<Proofs>,
@@ -53,7 +78,8 @@ impl<'a> Keys<'a> {
         Keys {
             cx,
             foreign,
-            reflects: None,
+            reader: None,
+            prototypes_are_named: OnceCell::new(),
             doubtful: Vec::new(),
             settled: 0,
             trust: if cx.options.optimise { Trust::Fields } else { Trust::Nothing },
@@ -64,26 +90,42 @@ impl<'a> Keys<'a> {
 
     /// Takes in a function that is live, or may have been inlined into one.
     pub fn add(&mut self, id: FuncId) {
-        let func = self.cx.simplified(id);
-        self.reflects = self.reflects.or(func.reflects.then_some(id));
-        for (_, node) in instructions(&func.body) {
+        let (func, handed) = (self.cx.simplified(id), OnceCell::new());
+        if func.reflects {
+            let only_tests = PRESENCE_TESTS.contains(&&*self.cx.function_name(id));
+            self.note(Reader { need: if only_tests { Need::Presence } else { Need::Value }, func: id, origin: None });
+        }
+        for (inst, node) in instructions(&func.body) {
             let key = self.looked_up(node).filter(|_| !func.is_builtin);
-            self.doubtful
-                .extend(key.and_then(|key| computed(self.cx, &func.body, key)).map(|key| (id, key, node.origin)));
+            if let Some(key) = key.and_then(|key| computed(self.cx, &func.body, key)) {
+                let is_load = |&name| matches!(node.op, Op::CallRoutine(id) if self.is_routine(id, name));
+                let needs_value = (node.op == Op::GetKeyed || prototypes::KEYED_LOADS.iter().any(is_load))
+                    && (*self.prototypes_are_named.get_or_init(|| prototypes::are_named(self.cx))
+                        || handed.get_or_init(|| handed_on(&func.body)).contains(&inst));
+                let need = if needs_value { Need::Value } else { Need::Presence };
+                self.doubtful.push((key, Reader { need, func: id, origin: Some(node.origin) }));
+            }
             self.watch_stores(id, func, node);
         }
     }
 
-    /// A function that may read any key, and where it does unless it is a built-in.
-    pub fn any_key_reader(&mut self) -> Option<(FuncId, Option<Origin>)> {
-        if self.reflects.is_some() || self.settled == self.doubtful.len() {
-            return self.reflects.map(|id| (id, None));
+    fn note(&mut self, reader: Reader) {
+        self.reader = self.reader.filter(|known| known.need >= reader.need).or(Some(reader));
+    }
+
+    pub fn neediest_reader(&mut self) -> Option<Reader> {
+        while self.settled < self.doubtful.len() && self.reader.is_none_or(|known| known.need < Need::Value) {
+            let (key, reader) = self.doubtful[self.settled];
+            self.settled += 1;
+            let prove = || across::prove(self.cx, self.trust, &self.foreign);
+            let proofs = (self.trust != Trust::Nothing).then(|| self.proofs.get_or_init(prove));
+            if proofs.is_none_or(|proofs| may_be_name(proofs.get(Place::Value(reader.func, key)))) {
+                self.note(reader);
+                // It may be a store.
+                self.limit_trust(Trust::Nothing);
+            }
         }
-        let prove = || across::prove(self.cx, self.trust, &self.foreign);
-        let proofs = (self.trust != Trust::Nothing).then(|| self.proofs.get_or_init(prove));
-        let mut unsettled = self.doubtful[std::mem::replace(&mut self.settled, self.doubtful.len())..].iter();
-        let found = unsettled.find(|&&(id, key, _)| proofs.is_none_or(|it| may_be_name(it.get(Place::Value(id, key)))));
-        found.map(|&(id, _, origin)| (id, Some(origin)))
+        self.reader
     }
 
     fn is_routine(&self, id: FuncId, name: &str) -> bool {
@@ -116,7 +158,7 @@ impl<'a> Keys<'a> {
         for key in self.stored_keys(node) {
             let Some(key) = computed(self.cx, &func.body, key) else { continue };
             if !func.is_builtin {
-                self.doubtful.push((id, key, node.origin));
+                self.doubtful.push((key, Reader { need: Need::Presence, func: id, origin: Some(node.origin) }));
             } else if !is_parameter(func, key) && !SAME_KEY_STORES.iter().any(|name| self.is_routine(id, name)) {
                 self.limit_trust(Trust::Nothing);
             }
@@ -153,6 +195,32 @@ impl<'a> Keys<'a> {
         self.stored_under.insert(id, positions.clone());
         positions
     }
+}
+
+/// The values that may be called or get to other code. The rest are at most tested, compared and converted.
+fn handed_on(body: &Body) -> FxHashSet<Value> {
+    let (mut sources, mut pending) = (FxHashMap::<Value, Vec<Value>>::default(), Vec::new());
+    for (inst, node) in instructions(body) {
+        match node.op {
+            Op::Assume(_) => sources.entry(inst).or_default().push(node.args[0]),
+            // A symbol stays what it is, and could then find a property that no code names.
+            Op::Unary(UnaryOp::ToPropertyKey) => pending.extend(&node.args),
+            Op::Arith(_) | Op::Unary(_) | Op::Compare(_) | Op::Truthy | Op::IsType(_) => {}
+            _ => pending.extend(&node.args),
+        }
+    }
+    for term in body.blocks.values().map(|block| &block.term) {
+        pending.extend(term.operand);
+        for (&arg, &param) in term.edges.iter().flat_map(|edge| edge.args.iter().zip(&body[edge.to].params)) {
+            sources.entry(param).or_default().push(arg);
+        }
+    }
+    let mut found = FxHashSet::default();
+    while let Some(value) = pending.pop() {
+        found.insert(value);
+        pending.extend(sources.remove(&value).unwrap_or_default());
+    }
+    found
 }
 
 fn is_parameter(func: &Func, value: Value) -> bool {

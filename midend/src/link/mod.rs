@@ -116,6 +116,10 @@ pub fn link(cx: &mut Cx, fast: &FastBodies, inventory: Option<&mut Inventory>) -
     if let Some(inventory) = inventory {
         *inventory = inventory::Surveyor::new(cx, fast, &live, bodies, patterns).survey(&contents, &shares);
     }
+    if cx.options.prefers_size && cx.options.host == Host::Wasi {
+        // Each branch to a cold block would get a hint.
+        module.funcs.values_mut().flat_map(|func| func.body.blocks.values_mut()).for_each(|block| block.cold = false);
+    }
     if cx.options.trim {
         module.funcs.values_mut().filter(|func| func.name != low::Boundary::FAILURE).for_each(|func| func.name.clear());
     }

@@ -17,6 +17,7 @@ impl BuiltinNames {
             let name = match name.strip_suffix("Prototype") {
                 Some(class) => format!("{class}.prototype"),
                 None if name == "globalObject" => "globalThis".to_owned(),
+                None if name == "JsonObject" => "JSON".to_owned(),
                 None => bare.unwrap_or(name).to_owned(),
             };
             let Some(object) = cx.static_object(Constant::Cell(cell)) else { continue };

@@ -7,7 +7,7 @@
 //! under `--trim` none is taken to reach any but `Object.prototype`.
 
 use super::exposure::Exposure;
-use super::keys::Keys;
+use super::keys::{Keys, Need, Reader};
 use crate::Error;
 use crate::context::Cx;
 use crate::lower::{self, Body, ExitPlan, Job, Lowered, Ref, Source, Stub, Symbols};
@@ -42,6 +42,8 @@ pub struct Live {
     pub dropped: FxHashSet<(CellId, Key)>,
     /// Those of them that the program is not proven never to ask for.
     pub listed: Vec<(CellId, Key)>,
+    /// The built-in functions that are there but can never be called, and so have no code and no properties.
+    pub shells: FxHashSet<CellId>,
     pub causes: FxHashMap<Item, Cause>,
 }
 
@@ -58,6 +60,8 @@ pub struct Cause {
     pub by: Option<Item>,
     pub key: Option<Key>,
     pub is_computed: bool,
+    /// Whether `by` is what lets the global object get to other code.
+    pub exposes_global: bool,
     pub origin: Option<Origin>,
 }
 
@@ -79,9 +83,10 @@ struct Search<'a> {
     bigint_sources: Vec<CellId>,
     global: CellId,
     object_prototype: CellId,
+    function_prototype: CellId,
     /// The keys that live code or data holds as values, and what held each first.
     named: FxHashMap<Key, Option<Item>>,
-    any_key: Option<Cause>,
+    any_key: Option<(Need, Cause)>,
     keys: Keys<'a>,
     exposure: Exposure<'a>,
     /// The functions that those two have seen, each with the live body that led to it.
@@ -109,6 +114,7 @@ pub fn lower_reachable(
         bigint_sources: BIGINT_SOURCES.map(|name| cx.builtin(name)).into(),
         global: cx.builtin("globalObject"),
         object_prototype: cx.builtin("ObjectPrototype"),
+        function_prototype: cx.builtin("FunctionPrototype"),
         named: primitive_names.iter().map(|&key| (key, None)).collect(),
         any_key: None,
         keys: Keys::new(cx, [&kernel_keys, primitive_names].concat()),
@@ -197,7 +203,7 @@ impl Search<'_> {
                 }
             }
         }
-        if self.any_key.is_none() {
+        if self.any_key.is_none_or(|found| found.0 < Need::Value) {
             fresh.iter().for_each(|&id| self.keys.add(id));
         }
         self.exposure.add(&fresh);
@@ -208,12 +214,11 @@ impl Search<'_> {
         Item::Body(if self.bodies.contains(&Body::Entry(id)) { Body::Entry(id) } else { self.analysed[&id] })
     }
 
-    /// Returns whether it has only now found that live code can read any key.
+    /// Returns whether it has found that computed keys need more than was known.
     fn find_any_key(&mut self, kernel_keys: &[Key]) -> bool {
-        let Some((id, origin)) = self.any_key.is_none().then(|| self.keys.any_key_reader()).flatten() else {
-            return false;
-        };
-        self.any_key = Some(Cause { is_computed: true, origin, ..self.body_of(id).into() });
+        let is_news = |reader: &Reader| self.any_key.is_none_or(|known| known.0 < reader.need);
+        let Some(Reader { need, func, origin }) = self.keys.neediest_reader().filter(is_news) else { return false };
+        self.any_key = Some((need, Cause { is_computed: true, origin, ..self.body_of(func).into() }));
         // The kernel's own searches must not pass for the program's. That for `constructor` says what it is.
         for &key in kernel_keys.iter().filter(|&&key| self.cx.options.trim && key != self.cx.names.constructor) {
             self.named.entry(key).or_insert(None);
@@ -233,13 +238,40 @@ impl Search<'_> {
             Some(by) => Some(Cause { by, key: Some(key), ..Cause::default() }),
             None if is_confined => None,
             None if attributes & attributes::ENUMERABLE != 0 => Some(Item::Cell(holder).into()),
-            None => self.any_key.filter(|_| !self.cx.options.trim || holder == self.object_prototype),
+            None => {
+                let (need, cause) = self.any_key.filter(|_| self.is_open(holder))?;
+                let exposure = self.exposure.global_exposer.filter(|_| holder == self.global);
+                let exposure =
+                    exposure.map(|(id, origin)| Cause { exposes_global: true, origin, ..self.body_of(id).into() });
+                (need == Need::Value || self.shell_in(property).is_none()).then_some(exposure.unwrap_or(cause))
+            }
         }
     }
 
+    /// Whether a computed key is taken to reach the object.
+    fn is_open(&self, holder: CellId) -> bool {
+        !self.exposure.is_confined(holder) && (!self.cx.options.trim || holder == self.object_prototype)
+    }
+
+    /// The function in a property, if nothing but calling it or reading its own properties can tell it from a shell.
+    fn shell_in(&self, property: Property) -> Option<(CellId, FuncId)> {
+        let Property::Data { value: value @ Constant::Cell(cell), .. } = property else { return None };
+        let object = self.cx.static_object(value).filter(|it| it.prototype == Some(self.function_prototype))?;
+        Some((cell, object.function?.0))
+    }
+
     fn finish(mut self) -> Live {
-        let may_leak = self.exposure.may_leak();
-        for (holder, key, _) in self.waiting {
+        let (may_leak, waiting) = (self.exposure.may_leak(), std::mem::take(&mut self.waiting));
+        let (present, absent): (Vec<_>, Vec<_>) =
+            waiting.into_iter().partition(|&(holder, ..)| self.any_key.is_some() && self.is_open(holder));
+        present.iter().for_each(|&(_, key, _)| self.keep(key.into()));
+        self.follow_data();
+        for (_, _, property) in present {
+            let (cell, id) = self.shell_in(property).expect("anything else has been kept");
+            self.keep_info(id);
+            self.live.shells.extend(self.live.cells.insert(cell).then_some(cell));
+        }
+        for (holder, key, _) in absent {
             self.live.dropped.insert((holder, key));
             if if self.exposure.is_confined(holder) { may_leak } else { self.any_key.is_some() } {
                 self.live.listed.push((holder, key));

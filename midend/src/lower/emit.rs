@@ -14,11 +14,20 @@ pub struct Emitter<'a> {
     pub symbols: &'a Symbols<'a>,
     /// Kernel exports that were called but do not exist, or not with those parameters.
     pub faults: Vec<String>,
+    /// Whether a call is better than a few instructions.
+    pub is_compact: bool,
 }
 
 impl<'a> Emitter<'a> {
     pub fn new(symbols: &'a Symbols<'a>) -> Self {
-        Emitter { body: low::Body::default(), block: Block::ENTRY, refs: Vec::new(), symbols, faults: Vec::new() }
+        Emitter {
+            body: low::Body::default(),
+            block: Block::ENTRY,
+            refs: Vec::new(),
+            symbols,
+            faults: Vec::new(),
+            is_compact: false,
+        }
     }
 
     pub fn param(&mut self, ty: Type) -> Value {

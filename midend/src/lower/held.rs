@@ -101,6 +101,9 @@ impl Emitter<'_> {
             Rep::Double => self.unary(U::I64ReinterpretF64, x.value),
             Rep::Uint32 | Rep::Int64 => {
                 let wide = self.int64(x);
+                if self.is_compact && !x.ty.is(Type::INT32) {
+                    return self.kernel("outline_from_int64", &[wide]);
+                }
                 let narrow = self.unary(U::I64Extend32S, wide);
                 let fits = self.binary(B::I64Eq, narrow, wide);
                 let as_int = |out: &mut Self| {
@@ -161,6 +164,7 @@ impl Emitter<'_> {
             Rep::Int32 => self.unary(U::I64ExtendI32S, x.value),
             Rep::Uint32 | Rep::Bool | Rep::Pointer(_) => self.unary(U::I64ExtendI32U, x.value),
             Rep::Double => self.op(Op::TruncateLoosely, &[x.value], low::Type::I64),
+            Rep::Boxed if self.is_compact => self.kernel("outline_to_int64", &[x.value]),
             Rep::Boxed => {
                 let is_int = self.has_tag(x.value, Tag::Int);
                 self.usually(
@@ -184,6 +188,7 @@ impl Emitter<'_> {
                 let wide = self.int64(x);
                 self.unary(U::F64ConvertI64S, wide)
             }
+            Rep::Boxed if self.is_compact => self.kernel("outline_to_double", &[x.value]),
             Rep::Boxed => {
                 let is_int = self.has_tag(x.value, Tag::Int);
                 let from_int = |out: &mut Self| {

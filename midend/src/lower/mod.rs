@@ -116,6 +116,7 @@ pub fn lower<'a>(cx: &'a Cx, symbols: &'a Symbols<'a>, job: Job<'a>) -> Lowered 
     let cfg = Cfg::new(high);
     let homes = Homes::new(&cx.program, high, &cfg, job.points);
     let mut out = Emitter::new(symbols);
+    out.is_compact = job.is_rare;
     let fp = out.param(low::Type::I32);
     let (mut exits, mut callees) = (FxHashMap::default(), EntitySet::new());
     for &inst in cfg.order.iter().flat_map(|&block| &high[block].insts) {

@@ -11,9 +11,10 @@ use rustc_hash::FxHashMap;
 
 /// Instructions and branches, not counting constants.
 const MAX_TINY_SIZE: usize = 10;
+const MAX_TINY_SIZE_FOR_SIZE: usize = 3;
 
 /// Whether the function calls nothing, and is hardly larger than a call.
-pub fn is_tiny_leaf(func: &Func) -> bool {
+pub fn is_tiny_leaf(func: &Func, prefers_size: bool) -> bool {
     let body = &func.body;
     let ops = body.blocks.values().flat_map(|data| &data.insts).map(|&inst| body[inst].op);
     let branches = body.blocks.values().map(|data| data.term.edges.len().saturating_sub(1));
@@ -22,7 +23,8 @@ pub fn is_tiny_leaf(func: &Func) -> bool {
         _ if op.is_call() => MAX_TINY_SIZE + 1,
         _ => 1,
     });
-    costs.chain(branches).try_fold(MAX_TINY_SIZE, usize::checked_sub).is_some()
+    let limit = if prefers_size { MAX_TINY_SIZE_FOR_SIZE } else { MAX_TINY_SIZE };
+    costs.chain(branches).try_fold(limit, usize::checked_sub).is_some()
 }
 
 /// The constant that is all there is to a function. Even a cold call of it is replaced, so that branches fold.

@@ -18,6 +18,8 @@ use rustc_hash::FxHashMap;
 const INLINE_PREFIX: &str = "inline_";
 /// Kernel exports that do nothing in a library which has no other need to write, so that it imports nothing for them.
 const HOSTED: [&str; 2] = ["hosted_flush", "hosted_report"];
+/// One with this prefix never is.
+const OUTLINE_PREFIX: &str = "outline_";
 /// The second round inlines what the first one exposed.
 const INLINE_ROUNDS: usize = 2;
 
@@ -310,7 +312,8 @@ impl Linker {
             name.starts_with(INLINE_PREFIX) && self.kernel.body(id).is_some() && !is_shared
         };
         let callees: FxHashMap<FuncId, Func> = (ids.iter().map(|&id| (id, self.func(id))))
-            .filter(|&(id, func)| is_marked(id, &func.name) || inline::is_tiny_leaf(func))
+            .filter(|&(id, func)| is_marked(id, &func.name) || inline::is_tiny_leaf(func, options.prefers_size))
+            .filter(|&(id, func)| !func.name.starts_with(OUTLINE_PREFIX) || self.kernel.body(id).is_none())
             .filter(|(_, func)| func.name != Boundary::FAILURE)
             .map(|(id, func)| (id, func.clone()))
             .collect();

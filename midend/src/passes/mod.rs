@@ -12,6 +12,7 @@ pub mod globals;
 pub mod infer;
 pub mod peel;
 pub mod polls;
+pub mod prototypes;
 pub mod ranges;
 pub mod refine;
 pub mod shapes;

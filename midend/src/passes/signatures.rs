@@ -30,6 +30,10 @@ pub fn run(cx: &mut Cx) {
     }
     let improved: Vec<_> = funcs.par_iter().filter_map(|&id| Some((id, improve(cx, &proofs, id)?))).collect();
     improved.into_iter().for_each(|(id, func)| cx.replace_simplified(id, func));
+    // The results of the methods that are now known may prove more.
+    if super::prototypes::run(cx, &funcs) {
+        run(cx);
+    }
 }
 
 fn improve(cx: &Cx, proofs: &Proofs, id: FuncId) -> Option<Func> {

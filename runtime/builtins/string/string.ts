@@ -2,13 +2,27 @@
 
 const StringPrototype = $object(ObjectPrototype, "String", "");
 
+/**
+ * @variant stringOfPlain
+ * @variant stringOfValue
+ */
 const StringConstructor = $constructor("String", 1, StringPrototype, function (value: unknown): string | JsObject {
   const text = $argumentCount() === 0 ? "" : value;
-  if (new.target === undefined) return typeof text === "symbol" ? symbolDescriptiveString(text) : toString(text);
+  if (new.target === undefined) return stringOfValue(text);
   const data = toString(text);
   return new JsString(getPrototypeFromConstructor(new.target, StringPrototype), data);
 });
 $define(globalObject, { String: StringConstructor });
+
+/** @inline */
+function stringOfPlain(value: string | number | boolean | null | undefined): string {
+  return primitiveToString(value);
+}
+
+/** @inline */
+function stringOfValue(value: unknown): string {
+  return typeof value === "symbol" ? symbolDescriptiveString(value) : toString(value);
+}
 
 $define(StringConstructor, {
   /**

@@ -276,6 +276,9 @@ impl Folder<'_> {
                 Type::STRING => becomes(Op::StringLength, &[x]),
                 _ => None,
             },
+            Op::GetNamed(key) if let Some(method) = super::prototypes::method(self.cx, self.ty(x), key) => {
+                Some(Rewrite::Constant(method))
+            }
             Op::GetNamed(key) => match self.constant(x)? {
                 Constant::Cell(holder) => self.cx.globals.member(&self.cx.program, holder, key).map(Rewrite::Constant),
                 _ => None,

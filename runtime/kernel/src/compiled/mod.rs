@@ -2,6 +2,7 @@
 
 mod allocate;
 mod arguments;
+mod convert;
 mod coroutine;
 mod exit;
 mod guard;
