@@ -184,7 +184,11 @@ fn lower_one(cx: &Cx, fast: &FastBodies, symbols: &Symbols, body: Body, is_rare:
             Job { id, func: cx.generic(id), body, is_fast: false, is_rare, points, loops }
         }
     };
-    lower::lower(cx, symbols, job)
+    // Nothing is inlined into a cold block. Under `-Os` that would slow the routines that all code uses.
+    let is_cold = job.is_rare && !cx.options.prefers_size;
+    let mut lowered = lower::lower(cx, symbols, job);
+    lowered.func.body.blocks.values_mut().for_each(|block| block.cold |= is_cold);
+    lowered
 }
 
 impl Search<'_> {

@@ -210,7 +210,8 @@ impl Linker {
     fn pack_tables(&mut self, reached: &Reached, options: &LinkOptions) -> Result<bool, String> {
         let own = reached.data.iter().filter(|id| (id.as_u32() as usize) < self.kernel.data_count());
         let own: IndexMap<DataId, &Data> = own.filter_map(|&id| Some((id, self.data[id].as_ref()?))).collect();
-        let tables = pack::tables(&own);
+        let kernel_funcs = reached.funcs.iter().filter(|&&id| self.kernel.body(id).is_some());
+        let tables = pack::tables(&own, kernel_funcs.map(|&id| references(self.func(id))));
         let spans = pack::spans(&own, &tables);
         if tables.is_empty() {
             return Ok(false);

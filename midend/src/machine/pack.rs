@@ -10,7 +10,8 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 /// The tables of arithmetic, which hot code reads, are smaller than this.
-const MIN_TABLE_BYTES: usize = 2200;
+const MIN_LARGE_BYTES: usize = 2200;
+const MIN_SMALL_BYTES: usize = 300;
 /// Less data than this does not pay for the decoder.
 pub const MIN_PACKED_BYTES: usize = 6 << 10;
 /// How far below the stack pointer a function may keep things, if it calls nothing.
@@ -19,17 +20,28 @@ const RED_ZONE: u64 = 128;
 /// The first and the last table that a piece of data leads to. Tables lie in the order of their ids.
 pub type Spans = FxHashMap<DataId, (DataId, DataId)>;
 
-/// Empty if packing would not pay.
-pub fn tables(kernel_data: &IndexMap<DataId, &Data>) -> Vec<DataId> {
-    let is_table = |data: &Data| {
-        data.bytes.len() >= MIN_TABLE_BYTES && data.relocations.is_empty() && data.bytes.iter().any(|&byte| byte != 0)
+/// The large tables, and the smaller ones that only functions with a large one mention. `mentions` has the calls and
+/// symbols of each function. Empty if packing would not pay.
+pub fn tables(kernel_data: &IndexMap<DataId, &Data>, mentions: impl Iterator<Item = Vec<Op>>) -> Vec<DataId> {
+    let of_size = |bytes: usize| {
+        let fits = move |data: &Data| data.bytes.len() >= bytes && data.relocations.is_empty();
+        kernel_data
+            .iter()
+            .filter(move |(_, data)| fits(data) && data.bytes.iter().any(|&byte| byte != 0))
+            .map(|it| *it.0)
     };
-    let found: Vec<DataId> = kernel_data.iter().filter(|(_, data)| is_table(data)).map(|(&id, _)| id).collect();
-    if found.iter().map(|id| kernel_data[id].bytes.len()).sum::<usize>() < MIN_PACKED_BYTES {
-        Vec::new()
-    } else {
-        found
+    let large: Vec<DataId> = of_size(MIN_LARGE_BYTES).collect();
+    if large.iter().map(|id| kernel_data[id].bytes.len()).sum::<usize>() < MIN_PACKED_BYTES {
+        return Vec::new();
     }
+    let (leads_to_large, mut beside_large) = (spans(kernel_data, &large), FxHashMap::default());
+    for ops in mentions {
+        let ids =
+            || ops.iter().filter_map(|op| if let Op::Symbol(Symbol::Data(id, _)) = op { Some(*id) } else { None });
+        let has_large = ids().any(|id| leads_to_large.contains_key(&id));
+        ids().for_each(|id| *beside_large.entry(id).or_insert(true) &= has_large);
+    }
+    of_size(MIN_SMALL_BYTES).filter(|id| large.contains(id) || beside_large.get(id) == Some(&true)).collect()
 }
 
 pub fn spans(kernel_data: &IndexMap<DataId, &Data>, tables: &[DataId]) -> Spans {

@@ -1,6 +1,6 @@
 //! Sets of code points, as sorted inclusive ranges that neither overlap nor touch.
 
-use alloc::vec::Vec;
+use alloc::{collections::BinaryHeap, vec::Vec};
 
 pub const MAX_CODE_POINT: u32 = 0x10_FFFF;
 
@@ -9,8 +9,9 @@ pub struct CharSet(Vec<(u32, u32)>);
 
 impl CharSet {
     /// The union of ranges given in any order.
-    pub fn new(mut ranges: Vec<(u32, u32)>) -> CharSet {
-        ranges.sort_unstable();
+    pub fn new(ranges: Vec<(u32, u32)>) -> CharSet {
+        // A heap sorts in a tenth of the code, and most programs link this.
+        let mut ranges = BinaryHeap::from(ranges).into_sorted_vec();
         ranges.dedup_by(|next, kept| {
             let joins = next.0 <= kept.1 + 1;
             if joins {

@@ -3,7 +3,7 @@
 //! When case is ignored, every operand is closed over case as it is read. Union, intersection, difference and
 //! complement keep a set closed, so they need not know about case.
 
-use alloc::{vec, vec::Vec};
+use alloc::{collections::BinaryHeap, vec, vec::Vec};
 use core::mem;
 
 use super::{MAX_DEPTH, Parser, Result};
@@ -72,7 +72,8 @@ impl Parser<'_> {
 
     /// Longer members are tried first.
     pub(super) fn class_node(&mut self, mut class: Class) -> Node {
-        class.strings.sort_unstable_by(|a, b| (b.len(), b).cmp(&(a.len(), a)));
+        let by_length: BinaryHeap<_> = class.strings.drain(..).map(|text| (text.len(), text)).collect();
+        class.strings.extend(by_length.into_sorted_vec().into_iter().rev().map(|(_, text)| text));
         class.strings.dedup();
         let mut choices: Vec<Node> =
             class.strings.iter().map(|text| Node::Sequence(text.iter().map(|&c| self.literal(c)).collect())).collect();
