@@ -134,7 +134,7 @@ impl<'l, 'a> Lower<'l, 'a> {
     }
 
     fn include(&mut self, id: ModuleId) {
-        if self.made.modules.bodies[id].is_none() {
+        if self.made.modules.bodies[id].is_none() && !self.modules.all[id].only_passes_on() {
             self.made.modules.bodies[id] = Some(match self.modules.all[id].source_type {
                 SourceType::CommonJs => self.glue(Glue::Snapshot(id)),
                 _ if self.modules.all[id].core.is_some() => self.glue(Glue::Snapshot(id)),

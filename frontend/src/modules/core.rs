@@ -4,14 +4,14 @@
 //! such as `stdin`. Those files have no cycles and no effects, so each can run at the moment when it is first needed.
 
 use super::resolve::Unresolved;
-use super::{Found, Loader, ModuleId};
+use super::{Found, Loader, Module, ModuleId};
 use crate::literal::text_of;
 use crate::{Diagnostic, SourceType};
 use aotc_ir::high::{Constant, StaticCell};
 use cranelift_entity::EntityRef;
 use oxc::ast::ast::{
-    CallExpression, Expression, IdentifierName, IdentifierReference, SimpleAssignmentTarget, StaticMemberExpression,
-    StringLiteral,
+    CallExpression, Expression, IdentifierName, IdentifierReference, SimpleAssignmentTarget, Statement,
+    StaticMemberExpression, StringLiteral,
 };
 use oxc::ast_visit::{Visit, walk};
 use oxc::span::Span;
@@ -40,6 +40,16 @@ fn written(name: &str) -> Option<Found> {
         core: Some(Core::Written),
         ..Found::default()
     })
+}
+
+impl Module<'_> {
+    /// Whether it is a file with only `export … from`. An import then runs just the file that declares the name.
+    pub fn only_passes_on(&self) -> bool {
+        self.core == Some(Core::Written)
+            && self.syntax.body.iter().all(|statement| {
+                matches!(statement, Statement::ExportFromDeclaration(_) | Statement::ExportAllDeclaration(_))
+            })
+    }
 }
 
 impl Loader<'_, '_> {

@@ -117,9 +117,9 @@ function isBuiltInPrototype(holder: JsObject): boolean {
   const constructor = ownDataValue(holder, "constructor");
   const name = $isCallable(constructor) && !isProxy(constructor) ? ownDataValue(constructor, "name") : undefined;
   if (typeof name !== "string") return false;
-  // A prototype of a kind of typed array inherits from the class that they share.
+  // Each kind of typed array counts, though the class that they share does not.
   const parent = $prototypeOf(constructor as JsObject);
-  if (name === "TypedArray" || ($isCallable(parent) && ownDataValue(parent, "name") === "TypedArray")) return true;
+  if ($isCallable(parent) && ownDataValue(parent, "name") === "TypedArray") return true;
   return textIncludes(BUILT_IN_CLASSES, ` ${name} `);
 }
 

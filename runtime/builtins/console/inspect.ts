@@ -33,12 +33,13 @@ function inspectValue(inspector: Inspector, value: unknown): string {
   if (!$isObject(value)) return inspectPrimitive(inspector, value as Primitive);
   const outer = inspector.$inspectPath;
   const level: i32 = outer === undefined ? 0 : (outer.$inspectedLevel + 1) | 0;
-  if (isProxy(value)) return inspectProxy(inspector, new InspectedObject(null, value, outer, level));
-  const custom = customInspection(inspector, value, level);
+  const holder = isProxy(value) && !inspector.$inspectOptions.showProxy ? inline_proxy_target(value) : value;
+  const custom = holder === null || isProxy(holder) ? value : customInspection(inspector, holder, value, level);
   if (custom !== value) {
     if ($isObject(custom) || custom === null) return inspectValue(inspector, custom);
     return indentLaterLines(toString(custom), inspector.$inspectIndent);
   }
+  if (isProxy(value)) return inspectProxy(inspector, new InspectedObject(null, value, outer, level));
   for (let open = outer; open !== undefined; open = open.$inspectedOuter) {
     if (open.$inspected !== value) continue;
     if (cycleNumber(inspector, value) === 0) $push(inspector.$inspectCycles, value);
@@ -60,13 +61,13 @@ function inspectProxy(inspector: Inspector, open: InspectedObject): string {
   return encloseEntries(inspector, "", "Proxy [", parts, "]", mayShareLine(inspector, open.$inspectedLevel));
 }
 
-/** What the object would rather be shown as, or else itself. */
-function customInspection(inspector: Inspector, object: JsObject, level: i32): unknown {
+/** What the object would rather be shown as, or else itself. `holder` is the object, or a proxy's target. */
+function customInspection(inspector: Inspector, holder: JsObject, object: JsObject, level: i32): unknown {
   const options = inspector.$inspectOptions;
-  const method = options.customInspect ? object[symbolInspectCustom] : undefined;
+  const method = options.customInspect ? holder[symbolInspectCustom] : undefined;
   if (!$isCallable(method) || method === inspectFunction) return object;
   // A prototype has the method, but is no instance.
-  const constructor = ownDataValue(object, "constructor");
+  const constructor = ownDataValue(holder, "constructor");
   if ($isObject(constructor) && constructor.prototype === object) return object;
   const depth = options.depth === null ? null : inspector.$inspectDepth - level;
   const stylize = inspector.$inspectStylize ?? plainStyleFunction;
@@ -134,6 +135,7 @@ function inspectObject(inspector: Inspector, open: InspectedObject): string {
 }
 
 function sortEntries(entries: string[], start: u32, comparator: unknown): void {
+  requireComparator(comparator);
   sortRange(entries, array_slice(entries, 0, entries.length), start | 0, entries.length | 0, comparator);
 }
 

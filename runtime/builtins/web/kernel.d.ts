@@ -9,7 +9,7 @@
  */
 declare function bytes_compare(left: i32, leftLength: i32, right: i32, rightLength: i32): i32;
 /**
- * The nearest place of a part that starts at `from` or beyond it in that direction, or -1.
+ * The nearest place of a part, which is not empty, at `from` or beyond it in that direction, or -1.
  * @reads
  */
 declare function bytes_find(address: i32, length: i32, part: i32, partLength: i32, from: i32, forward: boolean): i32;

@@ -86,7 +86,7 @@ export function wantsColour(stream: Terminal): boolean {
 }
 
 function hexCodes(format: string): Codes {
-  const digits = [...format.slice(1)].map((digit) => Number(`0x${digit}`));
+  const digits = Array.from(format.slice(1), (digit) => Number(`0x${digit}`));
   if ((digits.length !== 3 && digits.length !== 6) || digits.includes(NaN)) {
     $invalidValue("format", format, "must be a valid hex color (#RGB or #RRGGBB)");
   }

@@ -41,7 +41,13 @@ export function urlToHttpOptions(url: URL): object {
   return {
     __proto__: null,
     ...(url as object),
-    ...{ protocol, hostname: bare, hash, search, pathname, path, href },
+    protocol,
+    hostname: bare,
+    hash,
+    search,
+    pathname,
+    path,
+    href,
     ...(port !== "" && { port: Number(port) }),
     ...((username || password) && { auth: `${decodeURIComponent(username)}:${decodeURIComponent(password)}` }),
   };

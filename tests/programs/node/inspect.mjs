@@ -46,7 +46,8 @@ console.log(inspect({ custom }, { extra: "passed", colors: true }), inspect(cust
 console.log(inspect([[["deep"]]], false, 0, true), inspect([], true), inspect.custom === Symbol.for("nodejs.util.inspect.custom"));
 
 console.log(format("%s %d %i %f %j %O %c%%", { a: [1] }, "0x10", 7.9, "1.5e1", { a: 1 }, "q", "css", "rest", [2]));
-console.log(format("%o", [new Shape()]), format("%s %s", new Shape(), new Map()), format());
+console.log(format("%o", [new Shape()]), format("%s %s %s", new Shape(), new Map(), Uint8Array.of(1)), format());
+console.log(inspect(new Proxy(custom, {})));
 console.log(formatWithOptions({ colors: true, numericSeparator: true }, "%d %s %O", 12345, 67890n, 1000, "text", null));
 
 inspect.styles.number = "bgRed";

@@ -16,6 +16,7 @@ console.log(encoder.encode("aé€😀\ud800"), encoder.encode(), encoder.encode
 for (let room = 0; room <= 10; room++) console.log(encoder.encodeInto("aé€😀", new Uint8Array(room)));
 const long = "plain text, ".repeat(9) + "café, ".repeat(9);
 console.log([long, `${long}€😀${long}`].map((text) => new TextDecoder().decode(encoder.encode(text)) === text));
+console.log(Array.from({ length: 20 }, (_, i) => encoder.encode(`é${"€".repeat(i)}😀\ud800`.slice(0, 19)).length).join());
 
 show(
   () => [" UTF8\n", "ucs-2", "utf-16be", "ascii", "iso-8859-1"].map((label) => new TextDecoder(label).encoding),

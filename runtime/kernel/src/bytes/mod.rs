@@ -8,6 +8,7 @@ pub mod utf8;
 use crate::heap;
 use crate::string::Units;
 use crate::text::search;
+use crate::vector::Lane;
 
 fn run(address: u32, length: u32) -> Units<'static> {
     Units::Latin1(heap::slice(address, length))
@@ -25,8 +26,21 @@ pub extern "C" fn bytes_compare(left: u32, left_length: u32, right: u32, right_l
 
 #[unsafe(no_mangle)]
 pub extern "C" fn bytes_find(address: u32, length: u32, part: u32, part_length: u32, from: u32, forward: bool) -> i32 {
-    let find = if forward { search::find } else { search::find_last };
-    find(run(address, length), run(part, part_length), from as usize).map_or(-1, |index| index as i32)
+    let (bytes, wanted) = (run(address, length), run(part, part_length));
+    let found = match forward {
+        true => search::find(bytes, wanted, skip_blocks(address, from, length, heap::read(part)) as usize),
+        false => search::find_last(bytes, wanted, from as usize),
+    };
+    found.map_or(-1, |index| index as i32)
+}
+
+/// Passes the blocks of 64 bytes that lack a byte. Buffers are often searched much further than strings.
+fn skip_blocks(address: u32, mut from: u32, length: u32, byte: u8) -> u32 {
+    let marks = |offset| u8::equal(byte.into(), address + offset);
+    while from + 64 <= length && marks(from) | marks(from + 16) | marks(from + 32) | marks(from + 48) == 0 {
+        from += 64;
+    }
+    from
 }
 
 #[unsafe(no_mangle)]

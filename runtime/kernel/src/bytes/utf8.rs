@@ -145,25 +145,30 @@ pub extern "C" fn bytes_utf8_unfinished(address: u32, length: u32) -> u32 {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn bytes_utf8_length(text: Value) -> u32 {
-    match text.as_string().units() {
-        Units::Latin1(units) => {
-            let (first, length) = (units.as_ptr() as u32, units.len() as u32);
-            let (words, rest) = units.split_at((skip_ascii(first, first + length) - first) as usize).1.as_chunks();
-            let in_words = words.iter().map(|&word| (u64::from_le_bytes(word) & HIGH_BITS).count_ones());
-            length + in_words.sum::<u32>() + rest.iter().map(|&unit| u32::from(unit >> 7)).sum::<u32>()
-        }
-        Units::Wide(units) => {
-            let (mut length, mut previous) = (units.len() as u32, 0);
-            for &unit in units {
-                length += u32::from(unit >= 0x80) + u32::from(unit >= 0x800);
-                if unit & 0xFC00 == 0xDC00 && previous & 0xFC00 == 0xD800 {
-                    length -= 2;
-                }
-                previous = unit;
+    let text = text.as_string();
+    text.len() + with_units!(text.units(), |units| extra_bytes(units))
+}
+
+/// How many more bytes than units the text takes. A mask has a bit for each byte of a unit.
+#[inline(always)]
+fn extra_bytes<T: Lane>(units: &[T]) -> u32 {
+    let (start, size) = (units.as_ptr() as u32, size_of::<T>() as u32);
+    let (mut at, end) = (start + size * vector::ascii_prefix(units) as u32, start + size_of_val(units) as u32);
+    let mut extra = 0;
+    while at < end {
+        // It also has bits for the unit that follows the sixteen bytes.
+        let present = if end - at < 18 { (1 << (end - at)) - 1 } else { u32::MAX };
+        extra += (T::above(0x7F, at) & present).count_ones();
+        if size == 2 {
+            extra += (T::above(0x7FF, at) & present).count_ones();
+            if T::above(0xD7FF, at) != 0 {
+                let half = |first: u16, at| T::above(first - 1, at) & T::at_most(first + 0x3FF, at);
+                extra -= 2 * (half(0xD800, at) & half(0xDC00, at + 2) & present >> 2).count_ones();
             }
-            length
         }
+        at += 16;
     }
+    extra / size
 }
 
 /// Writes a code point that is not ASCII, and says how many bytes it took: none if it does not fit.
@@ -221,9 +226,11 @@ fn write_wide(units: &[u16], mut to: u32, end: u32) -> u32 {
     while at < last && to < end {
         let (mut point, mut taken) = (u32::from(heap::read::<u16>(at)), 2);
         if point < 0x80 {
-            if last - at >= 16 && end - to >= 8 && u16::above(0x7F, at) == 0 {
+            // With this much text and room, what is copied beyond the ASCII is sure to be written over.
+            if last - at >= 16 && end - to >= 8 + 3 {
+                let count = (u16::above(0x7F, at) | 1 << 16).trailing_zeros() / 2;
                 vector::narrow(to, at);
-                (at, to) = (at + 16, to + 8);
+                (at, to) = (at + 2 * count, to + count);
             } else {
                 heap::write(to, point as u8);
                 (at, to) = (at + 2, to + 1);
