@@ -4,7 +4,7 @@ type Convert = (text: string) => string;
 
 export function escape(value: unknown): string {
   const text = typeof value === "object" ? String(value) : `${value}`;
-  if (!text.isWellFormed()) throw $assignFields(new URIError("URI malformed"), { code: "ERR_INVALID_URI" });
+  if (!text.isWellFormed()) throw $assign(new URIError("URI malformed"), { code: "ERR_INVALID_URI" });
   return encodeURIComponent(text);
 }
 
@@ -52,7 +52,8 @@ export function stringify(
 
 function hasEscape(text: string): boolean {
   const isDigit = (index: number): boolean => index < text.length && "0123456789abcdefABCDEF".includes(text[index]);
-  for (let i = text.indexOf("%"); i >= 0; i = text.indexOf("%", i + 1)) if (isDigit(i + 1) && isDigit(i + 2)) return true;
+  for (let i = text.indexOf("%"); i >= 0; i = text.indexOf("%", i + 1))
+    if (isDigit(i + 1) && isDigit(i + 2)) return true;
   return false;
 }
 

@@ -42,7 +42,6 @@ declare function $withoutEscapes(text: string): string;
 declare function $describeSystemError(errno: number): string;
 declare function $warnOfDeprecation(message: unknown, code: string | undefined): void;
 declare function $copyOwnProperties(target: object, source: object): void;
-declare function $assignFields<T extends object, S>(target: T, source: S): T & S;
-declare function $defineField<T extends object>(target: T, key: PropertyKey, descriptor: PropertyDescriptor): T;
+declare const $symbolResultNames: unique symbol;
 declare function $hasField(object: object, key: string): boolean;
 declare function $quoted(text: string): string;

@@ -24,7 +24,9 @@ function inspectContents(inspector: Inspector, object: JsObject): string[] {
   if (object instanceof JsPromise) {
     if (object.$promiseState === PROMISE_PENDING) return [styled(inspector, "<pending>", "special")];
     const result = inspectNested(inspector, object.$promiseResult);
-    return [object.$promiseState === PROMISE_REJECTED ? `${styled(inspector, "<rejected>", "special")} ${result}` : result];
+    return [
+      object.$promiseState === PROMISE_REJECTED ? `${styled(inspector, "<rejected>", "special")} ${result}` : result,
+    ];
   }
   if (object instanceof JsArrayBuffer) {
     const contents = object.$detached ? styled(inspector, "(detached)", "special") : inspectBytes(inspector, object);

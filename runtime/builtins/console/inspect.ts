@@ -26,7 +26,9 @@ function inspectPrimitive(inspector: Inspector, value: Primitive): string {
   const isNumeric = typeof value === "number" || typeof value === "bigint";
   const plain = primitiveText(value);
   const text = isNumeric && inspector.$inspectOptions.numericSeparator ? console_separate_digits(plain) : plain;
-  return inspector.$inspectStylize === undefined ? text : styled(inspector, text, value === null ? "null" : typeOf(value));
+  return inspector.$inspectStylize === undefined
+    ? text
+    : styled(inspector, text, value === null ? "null" : typeOf(value));
 }
 
 function inspectValue(inspector: Inspector, value: unknown): string {
@@ -115,7 +117,8 @@ function inspectObject(inspector: Inspector, open: InspectedObject): string {
   inspector.$inspectLatestLevel = level;
   const entries = inspectContents(inspector, object);
   const itemCount = entries.length;
-  for (let i = 0; i < shownKeys.length; i++) $push(entries, inspectNamed(inspector, object, object, shownKeys[i], list));
+  for (let i = 0; i < shownKeys.length; i++)
+    $push(entries, inspectNamed(inspector, object, object, shownKeys[i], list));
   if (inherited !== undefined) array_extend(entries, inherited, 0, inherited.length, false);
   inspector.$inspectPath = open.$inspectedOuter;
   const order = inspector.$inspectOptions.sorted;

@@ -21,7 +21,8 @@ function tabulate(data: JsObject, chosen: JsObject | undefined, options: JsObjec
     for (let i = 0; i < keys.length; i++) {
       const key = toString(keys[i]);
       named[key] ??= [key];
-      if ($isObject(item) && hasOwnProperty(item, key)) (named[key] as JsObject)[row + 1] = tableCell(item[key], options);
+      if ($isObject(item) && hasOwnProperty(item, key))
+        (named[key] as JsObject)[row + 1] = tableCell(item[key], options);
     }
   }
   const columns = joinLists([joinLists(["(index)"], labels)], enumerableOwnProperties(named, false));

@@ -284,7 +284,8 @@ function searchBuffer(
   name: unknown,
   forward: boolean,
 ): i32 {
-  if (!isBufferView(receiver)) throwInvalidArgType("buffer", "an instance of Buffer, TypedArray, or DataView", receiver);
+  if (!isBufferView(receiver))
+    throwInvalidArgType("buffer", "an instance of Buffer, TypedArray, or DataView", receiver);
   const given = typeof start === "string" ? start : typeof end === "string" ? end : name;
   const offset = typeof start === "string" ? NaN : toNumber(start);
   const limit = typeof end === "number" && end === end ? $math("max", end, 0) : Infinity;

@@ -9,6 +9,9 @@ const pathOfUrl = (url: unknown): string => fileUrlToPath(url);
 const escapedPath = (path: unknown): string => url_encode_file_path(path as string);
 const unicodeDomain = (domain: unknown): string => url_domain_to_unicode(domain as string);
 
+/** On a function whose callback gets several results: their names, for `util.promisify`. */
+const symbolResultNames = $symbol("customPromisifyArgs");
+
 const withoutEscapes = (text: unknown): string => console_strip_escapes(text as string);
 const describeSystemError = (errno: unknown): string => systemErrorText((errno as number) | 0);
 const warnOfDeprecation = (message: unknown, code: unknown): void =>
@@ -18,16 +21,6 @@ const warnOfDeprecation = (message: unknown, code: unknown): void =>
 
 const quoted = (text: unknown): string => quoteJsonString(text as string);
 const hasField = (object: unknown, key: unknown): boolean => hasOwnProperty(object as JsObject, key as string);
-
-const assignFields = (target: unknown, source: unknown): unknown => {
-  copyProperties(toObject(target), source, undefined, true);
-  return target;
-};
-
-const defineField = (target: unknown, key: unknown, descriptor: unknown): unknown => {
-  definePropertyOrThrow(requireObjectFor("Object.defineProperty", target), key as Key, toPropertyDescriptor(descriptor));
-  return target;
-};
 
 const copyOwnProperties = (target: unknown, source: unknown): void => {
   const keys = ownKeys(source as JsObject);

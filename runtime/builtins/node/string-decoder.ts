@@ -24,7 +24,9 @@ const StringDecoderConstructor = $constructor(
   StringDecoderPrototype,
   function (this: unknown, name: unknown): JsObject {
     const decoder =
-      new.target === undefined ? toObject(this) : $create(getPrototypeFromConstructor(new.target, StringDecoderPrototype));
+      new.target === undefined
+        ? toObject(this)
+        : $create(getPrototypeFromConstructor(new.target, StringDecoderPrototype));
     const encoding = requireEncoding(name === null || name === "" ? undefined : name);
     decoder.encoding = encodingName(encoding);
     if (object_attributes(decoder, symbolDecoderEncoding) < 0) {

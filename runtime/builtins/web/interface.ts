@@ -7,7 +7,13 @@ function interfacePrototype(newTarget: unknown, fallback: JsObject, name: string
 }
 
 /** For `symbolInspectCustom`: shows `fields` under the object's class name, with the inspector that was passed. */
-function inspectInterface(object: JsObject, fields: JsObject, depth: unknown, options: unknown, show: unknown): unknown {
+function inspectInterface(
+  object: JsObject,
+  fields: JsObject,
+  depth: unknown,
+  options: unknown,
+  show: unknown,
+): unknown {
   if (typeof depth === "number" && depth < 0) return object;
   return `${className(object)} ${toString($call(show, undefined, fields, options))}`;
 }

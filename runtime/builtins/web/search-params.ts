@@ -87,7 +87,8 @@ const SearchParamsPrototype = {
   forEach(callback: unknown, thisArg?: unknown): void {
     const params = thisSearchParams(this);
     requireFunctionArg(callback, "callback");
-    for (let i = 0; i < params.$pairs.length; i += 2) $call(callback, thisArg, params.$pairs[i + 1], params.$pairs[i], this);
+    for (let i = 0; i < params.$pairs.length; i += 2)
+      $call(callback, thisArg, params.$pairs[i + 1], params.$pairs[i], this);
   },
 
   keys(): JsObject {

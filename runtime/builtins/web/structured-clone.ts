@@ -140,7 +140,11 @@ function throwUncloneable(value: unknown): never {
   }
   let text = describe(value);
   if ($isCallable(value)) text = toString($call(FunctionPrototype.toString, value));
-  else if (value instanceof JsGenerator || $hasKind(value, "Symbol") || $hasKind(value, "ArrayIterator", "IteratorHelper"))
+  else if (
+    value instanceof JsGenerator ||
+    $hasKind(value, "Symbol") ||
+    $hasKind(value, "ArrayIterator", "IteratorHelper")
+  )
     text = objectToString(value);
   throwDataCloneError(`${text} could not be cloned.`);
 }

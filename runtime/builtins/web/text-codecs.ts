@@ -49,7 +49,14 @@ declare class JsTextDecoder extends Slots {
   $decoderHasBegun: boolean;
   /** The start of a character that the next chunk may finish. */
   $decoderPending: JsUint8Array | undefined;
-  constructor(prototype: JsObject, name: string, fatal: boolean, keepsMark: boolean, begun: boolean, pending: undefined);
+  constructor(
+    prototype: JsObject,
+    name: string,
+    fatal: boolean,
+    keepsMark: boolean,
+    begun: boolean,
+    pending: undefined,
+  );
 }
 
 const TextDecoderPrototype = {
@@ -83,7 +90,14 @@ const TextDecoderConstructor = $constructor(
     const prototype = interfacePrototype(new.target, TextDecoderPrototype, "TextDecoder");
     const text = label === undefined ? "utf-8" : toString(label);
     const settings = codecOptions(options);
-    return new JsTextDecoder(prototype, encodingOfLabel(text), !!settings.fatal, !!settings.ignoreBOM, false, undefined);
+    return new JsTextDecoder(
+      prototype,
+      encodingOfLabel(text),
+      !!settings.fatal,
+      !!settings.ignoreBOM,
+      false,
+      undefined,
+    );
   },
 );
 

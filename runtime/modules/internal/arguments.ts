@@ -9,7 +9,8 @@ export function requireBoolean(value: unknown, name: string): asserts value is b
 }
 
 export function requireObject(value: unknown, name: string): void {
-  if (typeof value !== "object" || value === null || Array.isArray(value)) $invalidArgument(name, "of type object", value);
+  if (typeof value !== "object" || value === null || Array.isArray(value))
+    $invalidArgument(name, "of type object", value);
 }
 
 export function requireFunction(value: unknown, name: string): void {

@@ -37,7 +37,7 @@ function makeColours(): object {
   const bright = (hue: string): string => (hue === "Black" ? "Gray" : `${hue}Bright`);
   addHues(30, 39, lower);
   addHues(40, 49, (hue) => `bg${hue}`);
-  $assignFields(table, { framed: [51, 54], overlined: [53, 55] });
+  $assign(table, { framed: [51, 54], overlined: [53, 55] });
   addHues(90, 39, (hue) => lower(bright(hue)));
   addHues(100, 49, (hue) => `bg${bright(hue)}`);
   const names = ALIASES.split(" ");
@@ -45,7 +45,7 @@ function makeColours(): object {
     const target = names[i + 1];
     const get = (): unknown => $tableEntry(table, target);
     const set = (codes: unknown): void => $setTableEntry(table, target, codes);
-    $defineField(table, names[i], { get, set, configurable: true });
+    $defineProperty(table, names[i], { get, set, configurable: true });
   }
   return table;
 }
@@ -67,13 +67,13 @@ const styles = {
   module: "underline",
 };
 
-export const inspect = $assignFields($inspectFunction, { custom: $symbolInspectCustom, colors, styles });
+export const inspect = $assign($inspectFunction, { custom: $symbolInspectCustom, colors, styles });
 
-$defineField(inspect, "defaultOptions", {
+$defineProperty(inspect, "defaultOptions", {
   get: () => $inspectDefaults,
   set(options: object): void {
     requireObject(options, "options");
-    $assignFields($inspectDefaults, options);
+    $assign($inspectDefaults, options);
   },
 });
 
@@ -90,7 +90,8 @@ function hexCodes(format: string): Codes {
   if ((digits.length !== 3 && digits.length !== 6) || digits.includes(NaN)) {
     $invalidValue("format", format, "must be a valid hex color (#RGB or #RRGGBB)");
   }
-  const channel = (i: number): number => (digits.length === 3 ? 17 * digits[i] : 16 * digits[2 * i] + digits[2 * i + 1]);
+  const channel = (i: number): number =>
+    digits.length === 3 ? 17 * digits[i] : 16 * digits[2 * i] + digits[2 * i + 1];
   return [`38;2;${channel(0)};${channel(1)};${channel(2)}`, 39];
 }
 
@@ -106,7 +107,11 @@ function isStream(stream: any): boolean {
   return typeof stream?.on === "function" && (typeof stream.write === "function" || typeof stream.pipe === "function");
 }
 
-export function styleText(format: unknown, text: string, options?: { validateStream?: boolean; stream?: Terminal }): string {
+export function styleText(
+  format: unknown,
+  text: string,
+  options?: { validateStream?: boolean; stream?: Terminal },
+): string {
   requireString(text, "text");
   if (options !== undefined) requireObject(options, "options");
   const { validateStream = true, stream } = options ?? {};

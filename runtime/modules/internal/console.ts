@@ -13,7 +13,11 @@ interface Sink {
 
 function requireSink(stream: Sink | undefined, name: string): Sink {
   if (typeof stream?.write === "function") return stream;
-  throw $codedError(TypeError.prototype, "ERR_CONSOLE_WRITABLE_STREAM", `Console expects a writable stream instance for ${name}`);
+  throw $codedError(
+    TypeError.prototype,
+    "ERR_CONSOLE_WRITABLE_STREAM",
+    `Console expects a writable stream instance for ${name}`,
+  );
 }
 
 export function Console(this: any, given: any, errorStream?: Sink, ignoresErrors?: boolean): object | undefined {
@@ -28,7 +32,8 @@ export function Console(this: any, given: any, errorStream?: Sink, ignoresErrors
   }
   if (typeof groupIndentation !== "number") $invalidArgument("groupIndentation", "of type number", groupIndentation);
   if (!Number.isInteger(groupIndentation)) $outOfRange("groupIndentation", "an integer", groupIndentation);
-  if (groupIndentation < 0 || groupIndentation > 1000) $outOfRange("groupIndentation", ">= 0 && <= 1000", groupIndentation);
+  if (groupIndentation < 0 || groupIndentation > 1000)
+    $outOfRange("groupIndentation", ">= 0 && <= 1000", groupIndentation);
   if (inspectOptions !== undefined) requireObject(inspectOptions, "options.inspectOptions");
 
   const streamOf = (descriptor: number): Sink => (descriptor === OUTPUT ? output : errors);
@@ -45,7 +50,8 @@ export function Console(this: any, given: any, errorStream?: Sink, ignoresErrors
       }
     },
   });
-  for (const name of Object.keys(Console.prototype)) $setTableEntry(this, name, ($tableEntry(this, name) as Function).bind(this));
+  for (const name of Object.keys(Console.prototype))
+    $setTableEntry(this, name, ($tableEntry(this, name) as Function).bind(this));
 }
 
 function printer(descriptor: number): (this: object, ...values: unknown[]) => void {
@@ -55,5 +61,13 @@ function printer(descriptor: number): (this: object, ...values: unknown[]) => vo
 }
 
 const [log, error] = [printer(OUTPUT), printer(ERRORS)];
-$assignFields(Console.prototype, { log, info: log, debug: log, dirxml: log, warn: error, error, ...$consoleInternals.shared });
+$assign(Console.prototype, {
+  log,
+  info: log,
+  debug: log,
+  dirxml: log,
+  warn: error,
+  error,
+  ...$consoleInternals.shared,
+});
 Console.prototype.clear = function (): void {};

@@ -18,7 +18,8 @@ interface OptionToken {
   inlineValue: boolean | undefined;
 }
 
-type Token = OptionToken | { kind: "positional"; index: number; value: string } | { kind: "option-terminator"; index: number };
+type Token =
+  OptionToken | { kind: "positional"; index: number; value: string } | { kind: "option-terminator"; index: number };
 
 /** What an object inherits is no setting. */
 function own(object: object, key: string): any {
@@ -51,7 +52,8 @@ function tokenize(args: string[], options: Map<string, Option>): Token[] {
   const longName = (short: string): string => [...options].find((entry) => entry[1].short === short)?.[0] ?? short;
   let next = 0;
   const addOption = (name: string, rawName: string, index: number, inline: string | undefined): void => {
-    const value = inline ?? (takesValue(name) && args[next] !== undefined && args[next] !== null ? args[next++] : undefined);
+    const value =
+      inline ?? (takesValue(name) && args[next] !== undefined && args[next] !== null ? args[next++] : undefined);
     const inlineValue = value === undefined ? undefined : inline !== undefined;
     tokens.push({ kind: "option", name, rawName, index, value, inlineValue });
   };
@@ -65,7 +67,12 @@ function tokenize(args: string[], options: Map<string, Option>): Token[] {
       tokens.push({ kind: "positional", index, value: arg });
     } else if (arg.startsWith("--")) {
       const equals = arg.includes("=", 3) ? arg.indexOf("=") : arg.length;
-      addOption(arg.slice(2, equals), arg.slice(0, equals), index, equals < arg.length ? arg.slice(equals + 1) : undefined);
+      addOption(
+        arg.slice(2, equals),
+        arg.slice(0, equals),
+        index,
+        equals < arg.length ? arg.slice(equals + 1) : undefined,
+      );
     } else {
       // Short options may be run together, up to one that takes the rest as its value.
       for (let i = 1; i < arg.length; i++) {
@@ -137,7 +144,10 @@ export function parseArgs(config: object = {}): object {
   for (const token of tokens) {
     if (token.kind === "positional") {
       if (!allowsPositionals) {
-        refuse("UNEXPECTED_POSITIONAL", `Unexpected argument '${token.value}'. This command does not take positional arguments`);
+        refuse(
+          "UNEXPECTED_POSITIONAL",
+          `Unexpected argument '${token.value}'. This command does not take positional arguments`,
+        );
       }
       positionals.push(token.value);
     } else if (token.kind === "option") {

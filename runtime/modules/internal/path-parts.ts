@@ -38,7 +38,8 @@ export function lastName(path: string, from: number, other: number): string {
 
 export function withoutSuffix(path: string, suffix: string | undefined, from: number, other: number): string {
   const name = lastName(path, from, other);
-  if (suffix === undefined || suffix === "" || suffix.length > path.length || name === suffix && path !== suffix) return name;
+  if (suffix === undefined || suffix === "" || suffix.length > path.length || (name === suffix && path !== suffix))
+    return name;
   if (path === suffix) return "";
   if (name.endsWith(suffix)) return name.slice(0, -suffix.length);
   // Node keeps the trailing separators of a name that is only the end of the suffix.

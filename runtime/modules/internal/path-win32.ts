@@ -50,7 +50,8 @@ function rootOf(path: string, splitsDevices: boolean): Root {
   if (!separates(path, 0)) return { device: "", isAbsolute: false, end: 0 };
   const hostEnd = runEnd(path, 2, false);
   const shareStart = runEnd(path, hostEnd, true);
-  if (!separates(path, 1) || hostEnd === 2 || shareStart === path.length) return { device: "", isAbsolute: true, end: 1 };
+  if (!separates(path, 1) || hostEnd === 2 || shareStart === path.length)
+    return { device: "", isAbsolute: true, end: 1 };
   const host = path.slice(2, hostEnd);
   if (splitsDevices && (host === "." || host === "?")) return { device: `\\\\${host}`, isAbsolute: true, end: 4 };
   const shareEnd = runEnd(path, shareStart, false);
@@ -78,7 +79,8 @@ export function resolve(...paths: string[]): string {
 /** Whether what comes before `end` is a name such as `CON`, which Windows keeps for a device. */
 function isReserved(path: string, end: number): boolean {
   const name = path.slice(0, end).toUpperCase();
-  const isPort = name.length === 4 && (name.startsWith("COM") || name.startsWith("LPT")) && "123456789¹²³".includes(name[3]);
+  const isPort =
+    name.length === 4 && (name.startsWith("COM") || name.startsWith("LPT")) && "123456789¹²³".includes(name[3]);
   return isPort || name === "CON" || name === "PRN" || name === "AUX" || name === "NUL";
 }
 
@@ -112,7 +114,8 @@ export function join(...paths: string[]): string {
   const first = paths.find((path) => path !== "") ?? "";
   const leading = runEnd(joined, 0, true);
   // Only the first path can start a share.
-  if (leading > 1 && !(leading === 2 && runEnd(first, 0, true) === 2 && first.length > 2)) joined = joined.slice(leading - 1);
+  if (leading > 1 && !(leading === 2 && runEnd(first, 0, true) === 2 && first.length > 2))
+    joined = joined.slice(leading - 1);
   const hasDevice = joined.split("\\").some((name) => name.includes(":") && isReserved(name, name.indexOf(":")));
   return hasDevice ? joined.replaceAll("/", "\\") : normalize(joined);
 }

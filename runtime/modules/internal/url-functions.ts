@@ -22,7 +22,8 @@ export function pathToFileURL(path: string, options?: { windows?: boolean }): UR
 }
 
 export function domainToASCII(domain: unknown): string {
-  if (arguments.length === 0) throw $codedError(TypeError.prototype, "ERR_MISSING_ARGS", 'The "domain" argument must be specified');
+  if (arguments.length === 0)
+    throw $codedError(TypeError.prototype, "ERR_MISSING_ARGS", 'The "domain" argument must be specified');
   // A setter that fails leaves the host as it was, so two that start apart end the same only if it succeeds.
   const [first, second] = ["ws://a", "ws://b"].map((text) => new $UrlConstructor(text));
   first.hostname = second.hostname = `${domain}`;

@@ -14,7 +14,7 @@ export function isSlashed(protocol: Part | undefined): boolean {
 }
 
 function invalidUrl(input: string): Error {
-  return $assignFields(new TypeError("Invalid URL"), { code: "ERR_INVALID_URL", input });
+  return $assign(new TypeError("Invalid URL"), { code: "ERR_INVALID_URL", input });
 }
 
 const escapeCharacter = (character: string): string =>

@@ -2,7 +2,7 @@
 
 import { Url, isSlashed, parse } from "./url-legacy.ts";
 
-const copyOf = (url: Url): Url => $assignFields(new Url(), url);
+const copyOf = (url: Url): Url => $assign(new Url(), url);
 const segmentsOf = (url: Url): string[] => (url.pathname ? url.pathname.split("/") : []);
 
 function updatePath(url: Url): void {
@@ -12,7 +12,7 @@ function updatePath(url: Url): void {
 /** The reference has another protocol. If that is a slashed one, it may lack its slashes. */
 function changeProtocol(result: Url, reference: Url): void {
   const { slashes } = result;
-  $assignFields(result, reference);
+  $assign(result, reference);
   if (!isSlashed(reference.protocol)) return;
   result.slashes = slashes || reference.slashes;
   if (!reference.host && reference.protocol !== "file:") {
@@ -58,18 +58,18 @@ function mergePaths(result: Url, reference: Url): void {
   const added = segmentsOf(reference);
   if (hasHostInPath) {
     moveHostIntoPath(result.host, segments);
-    $assignFields(result, { host: "", hostname: "", port: null });
+    $assign(result, { host: "", hostname: "", port: null });
     if (reference.protocol) {
       moveHostIntoPath(reference.host, added);
       result.auth = null;
-      $assignFields(reference, { host: null, hostname: null, port: null });
+      $assign(reference, { host: null, hostname: null, port: null });
     }
     needsRoot &&= added[0] === "" || segments[0] === "";
   }
   if (isAbsolute) {
     if (reference.host !== null) {
       if (result.host !== reference.host) result.auth = null;
-      $assignFields(result, { host: reference.host, port: reference.port });
+      $assign(result, { host: reference.host, port: reference.port });
     }
     if (reference.hostname !== null) {
       if (result.hostname !== reference.hostname) result.auth = null;
@@ -80,14 +80,14 @@ function mergePaths(result: Url, reference: Url): void {
     segments = [...segments.slice(0, -1), ...added];
   }
   if (isAbsolute || added.length > 0 || reference.search !== null) {
-    $assignFields(result, { search: reference.search, query: reference.query });
+    $assign(result, { search: reference.search, query: reference.query });
   }
   if (!isAbsolute && added.length === 0 && reference.search !== null) {
     if (hasHostInPath) takeHost(result, segments[0]);
     return updatePath(result);
   }
   if (segments.length === 0) {
-    $assignFields(result, { pathname: null, path: result.search ? `/${result.search}` : null });
+    $assign(result, { pathname: null, path: result.search ? `/${result.search}` : null });
     return;
   }
 
@@ -100,7 +100,7 @@ function mergePaths(result: Url, reference: Url): void {
   const startsAtRoot = segments[0] === "";
   if (hasHostInPath) takeHost(result, startsAtRoot ? "" : (segments.shift() ?? ""));
   if ((needsRoot || (result.host && segments.length > 0)) && !startsAtRoot) segments.unshift("");
-  $assignFields(result, { pathname: segments.length > 0 ? segments.join("/") : null, path: null });
+  $assign(result, { pathname: segments.length > 0 ? segments.join("/") : null, path: null });
   updatePath(result);
   result.auth = reference.auth || result.auth;
   result.slashes ||= reference.slashes;
@@ -111,7 +111,7 @@ Url.prototype.resolveObject = function (this: Url, given: string | Url): Url {
   const result = copyOf(this);
   result.hash = reference.hash;
   if (reference.slashes && !reference.protocol) {
-    $assignFields(result, { ...reference, protocol: this.protocol });
+    $assign(result, { ...reference, protocol: this.protocol });
     if (isSlashed(result.protocol) && result.hostname && !result.pathname) result.path = result.pathname = "/";
   } else if (reference.protocol && reference.protocol !== result.protocol) {
     changeProtocol(result, reference);

@@ -6,12 +6,12 @@ export function inherits(constructor: Function, parent: Function): void {
   if (constructor === undefined || constructor === null) $invalidArgument("ctor", "of type function", constructor);
   if (parent === undefined || parent === null) $invalidArgument("superCtor", "of type function", parent);
   if (parent.prototype === undefined) $invalidArgument("superCtor.prototype", "of type object", undefined);
-  $defineField(constructor, "super_", { value: parent, writable: true, configurable: true });
+  $defineProperty(constructor, "super_", { value: parent, writable: true, configurable: true });
   Object.setPrototypeOf(constructor.prototype, parent.prototype);
 }
 
 export function _extend(target: object, source: unknown): object {
-  return typeof source === "object" ? $assignFields(target, source) : target;
+  return typeof source === "object" ? $assign(target, source) : target;
 }
 
 export function stripVTControlCharacters(text: string): string {
@@ -65,10 +65,11 @@ export function debuglog(section: string, whenFirstUsed?: (logger: Logger) => vo
   const logger: Logger = (...values) => {
     const callback = whenFirstUsed;
     whenFirstUsed = undefined;
-    if (typeof callback === "function") callback(withFlag(write));
+    if (typeof callback === "function") callback(write);
     write(...values);
   };
-  const withFlag = (target: Logger): Logger =>
-    $defineField(target, "enabled", { get: () => isEnabled, configurable: true, enumerable: true });
-  return withFlag(logger);
+  for (const target of [write, logger]) {
+    $defineProperty(target, "enabled", { get: () => isEnabled, configurable: true, enumerable: true });
+  }
+  return logger;
 }

@@ -5,19 +5,31 @@ import { requireFunction, requireString } from "./arguments.ts";
 type Callable = (this: unknown, ...args: any[]) => any;
 
 function markAsPromisified(promisified: Callable): Callable {
-  return $defineField(promisified, $symbolPromisifyCustom, { value: promisified, configurable: true });
+  $defineProperty(promisified, $symbolPromisifyCustom, { value: promisified, configurable: true });
+  return promisified;
 }
 
-export function promisify(original: Callable & { [$symbolPromisifyCustom]?: Callable }): Callable {
+export function promisify(
+  original: Callable & { [$symbolPromisifyCustom]?: Callable; [$symbolResultNames]?: string[] },
+): Callable {
   requireFunction(original, "original");
   const custom = original[$symbolPromisifyCustom];
   if (custom) {
     requireFunction(custom, "util.promisify.custom");
     return markAsPromisified(custom);
   }
+  const names = original[$symbolResultNames];
+  const resultOf = (values: unknown[]): unknown => {
+    if (names === undefined) return values[0];
+    const result = {};
+    names.forEach((name, index) => $setTableEntry(result, name, $tableEntry(values, index)));
+    return result;
+  };
   function promisified(this: unknown, ...args: unknown[]): Promise<unknown> {
     return new Promise((resolve, reject) => {
-      original.call(this, ...args, (error: unknown, value: unknown) => (error ? reject(error) : resolve(value)));
+      original.call(this, ...args, (error: unknown, ...values: unknown[]) =>
+        error ? reject(error) : resolve(resultOf(values)),
+      );
     });
   }
   Object.setPrototypeOf(promisified, Object.getPrototypeOf(original));
@@ -32,7 +44,11 @@ export function callbackify(original: Callable): Callable {
     const callback = args.pop();
     requireFunction(callback, "last argument");
     const fail = (reason: unknown): void => {
-      const error = reason || $assignFields($codedError(Error.prototype, "ERR_FALSY_VALUE_REJECTION", "Promise was rejected with falsy value"), { reason });
+      const error =
+        reason ||
+        $assign($codedError(Error.prototype, "ERR_FALSY_VALUE_REJECTION", "Promise was rejected with falsy value"), {
+          reason,
+        });
       callback.call(this, error);
     };
     original.apply(this, args).then(
@@ -42,8 +58,8 @@ export function callbackify(original: Callable): Callable {
   }
   $copyOwnProperties(callbackified, original);
   const { length, name } = original;
-  if (typeof length === "number") $defineField(callbackified, "length", { value: length + 1 });
-  if (typeof name === "string") $defineField(callbackified, "name", { value: `${name}Callbackified` });
+  if (typeof length === "number") $defineProperty(callbackified, "length", { value: length + 1 });
+  if (typeof name === "string") $defineProperty(callbackified, "name", { value: `${name}Callbackified` });
   return callbackified;
 }
 
@@ -56,7 +72,12 @@ function isFirstWarning(code: string | undefined): boolean {
   return codesWarnedOf.size < codesWarnedOf.add(code).size;
 }
 
-export function deprecate(original: Callable, message: string, code?: string, options?: { modifyPrototype?: boolean }): Callable {
+export function deprecate(
+  original: Callable,
+  message: string,
+  code?: string,
+  options?: { modifyPrototype?: boolean },
+): Callable {
   if (code !== undefined) requireString(code, "code");
   let hasWarned = false;
   function deprecated(this: unknown, ...args: unknown[]): unknown {
@@ -69,5 +90,6 @@ export function deprecate(original: Callable, message: string, code?: string, op
   if (options?.modifyPrototype === false) return deprecated;
   Object.setPrototypeOf(deprecated, original);
   if (original.prototype) deprecated.prototype = original.prototype;
-  return $defineField(deprecated, "length", { value: original.length });
+  $defineProperty(deprecated, "length", { value: original.length });
+  return deprecated;
 }

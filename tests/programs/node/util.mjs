@@ -1,5 +1,6 @@
 // `node:util` apart from inspection, `node:string_decoder` and `Console`.
 import { Console } from "node:console";
+import fs from "node:fs";
 import { StringDecoder } from "node:string_decoder";
 import util, { callbackify, isDeepStrictEqual, parseArgs, promisify, styleText, types } from "node:util";
 import { isDate } from "util/types";
@@ -20,6 +21,7 @@ const promised = promisify(divide);
 console.log(promised.name, promised.length, promisify(promised) === promised, await promised.call({ scale: 2 }, 6, 3));
 await promised(1, 0).catch((error) => console.log(error.message));
 console.log(await promisify(Object.assign(() => {}, { [promisify.custom]: async () => "custom" }))());
+console.log(await promisify(fs.write)(1, Buffer.from("written\n")), Object.keys(await promisify(fs.writev)(1, [Buffer.of(10)])));
 const settle = callbackify(async function settle(value) {
   if (value !== "fine") throw value;
   return value;

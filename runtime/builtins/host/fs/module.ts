@@ -51,6 +51,19 @@ $define(fsModule, {
   writevSync,
 });
 
+const readWithCallback = $function("read", function (...given: unknown[]): void {
+  const callback = takeCallback(given);
+  const args = readArguments(given);
+  completeRead(args[0], preparedRead(args), callingBackWith(callback, args[1]));
+});
+$define(readWithCallback, { [symbolResultNames]: ["bytesRead", "buffer"] });
+const readvWithCallback = $function("readv", (...args: unknown[]): void => transferWithCallback(readvSync, args));
+$define(readvWithCallback, { [symbolResultNames]: ["bytesRead", "buffers"] });
+const writeWithCallback = $function("write", (...args: unknown[]): void => transferWithCallback(writeSync, args));
+$define(writeWithCallback, { [symbolResultNames]: ["bytesWritten", "buffer"] });
+const writevWithCallback = $function("writev", (...args: unknown[]): void => transferWithCallback(writevSync, args));
+$define(writevWithCallback, { [symbolResultNames]: ["bytesWritten", "buffer"] });
+
 const realpathWithCallback = $function("realpath", (...args: unknown[]): void => withCallback(realpathSync, args));
 $define(realpathWithCallback, { native: (...args: unknown[]): void => withCallback(nativeRealpathSync, args) });
 
@@ -93,9 +106,9 @@ $define(fsModule, {
   unlink: (...args: unknown[]): void => withCallback(unlinkSync, args),
   utimes: (...args: unknown[]): void => withCallback(utimesSync, args),
   writeFile: (...args: unknown[]): void => withCallback(writeFileSync, args),
-  readv: (...args: unknown[]): void => transferWithCallback(readvSync, args),
-  write: (...args: unknown[]): void => transferWithCallback(writeSync, args),
-  writev: (...args: unknown[]): void => transferWithCallback(writevSync, args),
+  readv: readvWithCallback,
+  write: writeWithCallback,
+  writev: writevWithCallback,
   exists: existsWithCallback,
   realpath: realpathWithCallback,
   close(fd: unknown, callback?: unknown): void {
@@ -104,11 +117,7 @@ $define(fsModule, {
     };
     withCallback(closeSync, [fd, callback ?? raise]);
   },
-  read(...given: unknown[]): void {
-    const callback = takeCallback(given);
-    const args = readArguments(given);
-    completeRead(args[0], preparedRead(args), callingBackWith(callback, args[1]));
-  },
+  read: readWithCallback,
   readFile(...args: unknown[]): void {
     const done = callingBack(takeCallback(args));
     encodingOption(fileOptions(argumentAt(args, 1)), AS_BYTES);
