@@ -51,7 +51,8 @@ export function stringify(
 }
 
 function hasEscape(text: string): boolean {
-  const isDigit = (index: number): boolean => index < text.length && "0123456789abcdefABCDEF".includes(text[index]);
+  const isDigit = (index: number): boolean =>
+    index < text.length && "0123456789abcdefABCDEF".includes(text.charAt(index));
   for (let i = text.indexOf("%"); i >= 0; i = text.indexOf("%", i + 1))
     if (isDigit(i + 1) && isDigit(i + 2)) return true;
   return false;

@@ -43,5 +43,6 @@ declare function $describeSystemError(errno: number): string;
 declare function $warnOfDeprecation(message: unknown, code: string | undefined): void;
 declare function $copyOwnProperties(target: object, source: object): void;
 declare const $symbolResultNames: unique symbol;
+declare function $constructFor(callee: Function, args: unknown[], newTarget: unknown): object;
 declare function $hasField(object: object, key: string): boolean;
 declare function $quoted(text: string): string;

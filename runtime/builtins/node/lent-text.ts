@@ -19,6 +19,8 @@ const warnOfDeprecation = (message: unknown, code: unknown): void =>
 
 // The standard functions for these are reflection, and would link every built-in.
 
+const constructFor = (callee: unknown, args: unknown, newTarget: unknown): JsObject =>
+  $constructWith(callee, newTarget, args as unknown[]);
 const quoted = (text: unknown): string => quoteJsonString(text as string);
 const hasField = (object: unknown, key: unknown): boolean => hasOwnProperty(object as JsObject, key as string);
 

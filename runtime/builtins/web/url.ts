@@ -179,9 +179,11 @@ $define(UrlConstructor, {
 $define(UrlPrototype, {
   [symbolInspectCustom](depth: unknown, options: unknown, show: unknown): unknown {
     const url = thisUrl(this);
-    const { href, origin, protocol, username, password, host, hostname, port, pathname, search, searchParams } = url;
-    const fields = { href, origin, protocol, username, password, host, hostname, port, pathname, search, searchParams };
-    return inspectInterface(url, { ...fields, hash: url.hash }, depth, options, show);
+    // To name them would link more: `search` is also a method of strings, which compiles patterns.
+    const keys = enumerableOwnKeys(UrlPrototype);
+    const fields: JsObject = {};
+    for (let i = 0; i < keys.length; i++) if (!$isCallable(url[keys[i]])) fields[keys[i]] = url[keys[i]];
+    return inspectInterface(url, fields, depth, options, show);
   },
   [symbolToStringTag]: $readonly("URL"),
 });

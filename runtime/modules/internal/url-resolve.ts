@@ -18,7 +18,7 @@ function changeProtocol(result: Url, reference: Url): void {
   if (!reference.host && reference.protocol !== "file:") {
     const segments = segmentsOf(reference);
     const hostIndex = segments.findIndex((segment) => segment !== "");
-    result.host = hostIndex < 0 ? "" : segments[hostIndex];
+    result.host = hostIndex < 0 ? "" : (segments.at(hostIndex) as string);
     const rest = hostIndex < 0 ? [] : segments.slice(hostIndex + 1);
     result.pathname = (rest[0] === "" ? rest : ["", ...rest]).join("/") || "/";
   }
@@ -91,7 +91,7 @@ function mergePaths(result: Url, reference: Url): void {
     return;
   }
 
-  const last = segments[segments.length - 1];
+  const last = segments.at(-1);
   const isDots = last === "." || last === "..";
   const endsInSlash = last === "" || (isDots && (!!result.host || !!reference.host || segments.length > 1));
   segments = withoutDots(segments, !isRooted);

@@ -85,7 +85,7 @@ export function deprecate(
       hasWarned = true;
       if (isFirstWarning(code)) $warnOfDeprecation(message, code);
     }
-    return new.target ? Reflect.construct(original, args, new.target) : original.apply(this, args);
+    return new.target ? $constructFor(original, args, new.target) : original.apply(this, args);
   }
   if (options?.modifyPrototype === false) return deprecated;
   Object.setPrototypeOf(deprecated, original);
