@@ -17,6 +17,11 @@ pub struct Liveness {
 impl Liveness {
     /// Considers only the values that `tracked` accepts.
     pub fn new<O: Level>(body: &Body<O>, cfg: &Cfg, tracked: impl Fn(Value) -> bool) -> Liveness {
+        Liveness::of_names(body, cfg, |value| tracked(value).then_some(value))
+    }
+
+    /// Takes each use to be one of the value that `name` gives, if any. That value must dominate the use.
+    pub fn of_names<O: Level>(body: &Body<O>, cfg: &Cfg, name: impl Fn(Value) -> Option<Value>) -> Liveness {
         let mut home = SecondaryMap::<Value, PackedOption<Block>>::new();
         let mut uses = Vec::new();
         for &block in &cfg.order {
@@ -25,7 +30,7 @@ impl Liveness {
                 home[value] = block.into();
             }
             let used = data.insts.iter().flat_map(|&inst| body[inst].args.iter().copied()).chain(data.term.uses());
-            uses.extend(used.filter(|&v| home[v].expand() != Some(block) && tracked(v)).map(|v| (v, block)));
+            uses.extend(used.filter_map(&name).filter(|&v| home[v].expand() != Some(block)).map(|v| (v, block)));
         }
         uses.sort_unstable();
         let mut live_in = SecondaryMap::<Block, Vec<Value>>::new();

@@ -5,12 +5,13 @@ use crate::passes::globals::FixedGlobals;
 use crate::{Error, Options, lower, pipeline};
 use aotc_ir::high::{CellId, Constant, Func, FuncId, Key, Program, Shape, StaticCell, StaticObject, Type};
 use cranelift_entity::{EntityRef, SecondaryMap};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::{Mutex, OnceLock};
 
 /// The keys that the midend looks for.
 pub struct Names {
     pub length: Key,
+    pub name: Key,
     pub prototype: Key,
     pub constructor: Key,
     /// A descriptor's fields.
@@ -31,6 +32,9 @@ pub struct Cx {
     pub instance_capacity: SecondaryMap<FuncId, Option<u8>>,
     /// For a shape that a constructor passes through, one that it ends with.
     pub completed: FxHashMap<Shape, Shape>,
+    /// The types in which each function that is called directly takes its formals.
+    pub signatures: SecondaryMap<FuncId, Option<Vec<Type>>>,
+    pub constant_fields: FxHashSet<Key>,
     /// Empty while the functions that it is found in are simplified.
     pub constants: ConstantSlots,
     simplified: Vec<OnceLock<Func>>,
@@ -43,6 +47,7 @@ impl Cx {
         let mut key = |text| Key::String(program.strings.intern(text));
         let names = Names {
             length: key("length"),
+            name: key("name"),
             prototype: key("prototype"),
             constructor: key("constructor"),
             value: key("value"),
@@ -56,6 +61,8 @@ impl Cx {
             primitives_are_fixed: false,
             instance_capacity: SecondaryMap::new(),
             completed: FxHashMap::default(),
+            signatures: SecondaryMap::new(),
+            constant_fields: crate::passes::alias::constant_fields(&program),
             constants: ConstantSlots::default(),
             simplified: empty(),
             generic: empty(),

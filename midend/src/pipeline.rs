@@ -48,6 +48,7 @@ pub const FAST: &[Pass] = &[
     optional("shapes", shapes::run),
     optional("forward", forward::run),
     required("fold", fold::run),
+    optional("dead-stores", stores::run),
     optional("uint32", uint32::run),
     required("fold", fold::run),
 ];

@@ -87,6 +87,12 @@ interface Contract {
   createArguments(values: unknown[], callee: JsFunction | undefined): JsObject;
   /** `slots[i]` is the slot of `environment` that argument `i` is mapped to, or -1. */
   createMappedArguments(values: unknown[], callee: JsFunction, environment: Cell, slots: i32[]): JsObject;
+  /** `arguments[key]`, for an object that has not been made yet. It gives the hole if only the object can tell. */
+  listedArgument(values: unknown[], key: unknown): unknown;
+  /** Whether this method treats the list of arguments as it would treat `arguments`. */
+  isOriginalApply(method: unknown): boolean;
+  /** Whether spreading that list is the same as spreading `arguments`. */
+  spreadsListAsArguments(): boolean;
   /** Each key, in order, has a function that reads the binding. */
   createNamespace(keys: string[], getters: JsFunction[]): JsObject;
   /** `program` is a static `BYTES` cell from `aotc_regexp::compile`. */
@@ -107,6 +113,8 @@ interface Contract {
   iterateRest(list: unknown[], iterator: JsObject | Hole, next: unknown, index: int): void;
   /** Appends all of an iterable. */
   spreadInto(list: unknown[], iterable: unknown): void;
+  /** All of an iterable, for a call that follows at once. It may be the iterable itself. */
+  spreadArguments(iterable: unknown): unknown[];
   /** GetIterator, with a real iterator even for an array. The caller reads `next`. */
   getIterator(iterable: unknown): JsObject;
   /** The same for `async`, wrapping a synchronous iterator if need be. */

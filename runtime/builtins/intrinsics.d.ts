@@ -146,6 +146,10 @@ declare function $create(prototype: JsObject | null): JsObject;
 declare function $dense(object: JsObject | unknown[], index: int): unknown;
 /** Appends to an extensible array with a writable length below 2^32 - 1. */
 declare function $push<T>(array: T[], value: T): void;
+/** Whether every index below the length has a dense element. */
+declare function $hasNoHoles(array: unknown[]): boolean;
+/** Appends the elements from `start` on of an array for which that holds. */
+declare function $extend(list: unknown[], source: unknown[], start: int): void;
 /** The index must lie within the string. */
 declare function $charCodeAt(text: string, index: i32): i32;
 /** `element` is a name such as `"Uint8"`. The address is `address + index * size`, and need not be aligned. */

@@ -228,6 +228,7 @@ impl<'a> Reader<'_, 'a> {
         func.result = self.library.result_of(code, kind);
         func.is_builtin = true;
         func.prefers_inlining = self.has_tag(span, "@inline");
+        func.needs_known_arguments = self.has_tag(span, "@ifKnown");
         func.reflects = self.has_tag(span, "@reflects");
         (func.origin, func.source_bytes) = (Origin::new(self.file, span.start), span.size());
         if kind == FuncKind::Routine {
@@ -318,7 +319,8 @@ impl<'a> Library<'a> {
             Code::Arrow(it) if !it.r#async => self.annotated(&it.return_type),
             _ => Type::ANY,
         };
-        if kind == FuncKind::Routine { result } else { result.meet(Type::VALUE) }
+        // A function may give the hole to another built-in, and then promises nothing.
+        if kind == FuncKind::Routine || !result.may_be(Type::HOLE) { result } else { Type::VALUE }
     }
 
     pub fn constant(&self, name: &str) -> Option<Constant> {

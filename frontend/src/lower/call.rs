@@ -108,7 +108,14 @@ impl<'a> Lower<'_, 'a> {
         if it.optional {
             self.cut_if_nullish(function);
         }
-        let arguments = self.arguments(&it.arguments);
+        let arguments = match it.arguments.as_slice() {
+            [Argument::SpreadElement(only)] => {
+                let iterable = self.spread_operand(&only.argument);
+                self.at(only.span);
+                Arguments::List(self.routine("spreadArguments", &[iterable]))
+            }
+            all => self.forward_arguments(it, function).unwrap_or_else(|| self.arguments(all)),
+        };
         self.at_call(it);
         self.unless_compiled_ahead(node(it), function, |lower| {
             lower.invoke(function, this, arguments, &describe(&it.callee, 0))

@@ -1,7 +1,7 @@
 //! Function objects, and the code that starts and ends each function.
 
 use super::Lower;
-use crate::scope::{ClassInfo, Code, Function, FunctionId, Receiver, Storage, VarId, VarKind, has_simple_parameters};
+use crate::scope::{ClassInfo, Code, Function, FunctionId, Receiver, VarId, VarKind, has_simple_parameters};
 use aotc_ir::high::{CellId, Constant, Func, FuncId, FuncKind, Op, Origin, Property, StaticObject, StrId, Type};
 use aotc_ir::{Block, Terminator, Value};
 use aotc_layout::cell::kind;
@@ -207,11 +207,8 @@ impl<'l, 'a> Lower<'l, 'a> {
             initial = self.bind_receiver(receiver);
             initial.extend(function.own_name.map(|var| (var, self.parameter(Func::CALLEE))));
         }
-        let simple = params.filter(|params| has_simple_parameters(params));
-        let names =
-            simple.into_iter().flat_map(|params| &params.items).filter_map(|it| it.pattern.get_identifier_name());
-        let vars: Vec<_> = names.filter_map(|name| scopes.declared(function.scope, &name)).collect();
-        initial.extend(vars.iter().copied().zip(formals.iter().copied()));
+        let simple = self.simple_parameters(function);
+        initial.extend(simple.iter().flatten().copied().zip(formals.iter().copied()));
         self.enter_scope(function.scope, &initial);
 
         let has_rest = params.is_some_and(|params| params.rest.is_some());
@@ -219,8 +216,7 @@ impl<'l, 'a> Lower<'l, 'a> {
             Some(var) => {
                 let all = self.add_rest(0);
                 let rest = has_rest.then(|| self.copy_list(all, count));
-                let arguments = self.arguments_object(function, all, simple.map(|_| &vars[..]));
-                self.initialize(var, arguments);
+                self.bind_arguments(var, all);
                 rest
             }
             None => has_rest.then(|| self.add_rest(count)),
@@ -231,6 +227,13 @@ impl<'l, 'a> Lower<'l, 'a> {
         if let (Some(params), None) = (params, simple) {
             self.bind_parameters(function, params, &formals, rest);
         }
+    }
+
+    /// The variables of the parameters, if they are all plain names.
+    pub(super) fn simple_parameters(&self, function: &Function) -> Option<Vec<VarId>> {
+        let params = function.code.params().filter(|params| has_simple_parameters(params))?;
+        let names = params.items.iter().filter_map(|it| it.pattern.get_identifier_name());
+        Some(names.filter_map(|name| self.scopes.declared(function.scope, &name)).collect())
     }
 
     fn bind_receiver(&mut self, receiver: &Receiver) -> Vec<(VarId, Value)> {
@@ -246,24 +249,6 @@ impl<'l, 'a> Lower<'l, 'a> {
         initial.extend(receiver.new_target.map(|var| (var, self.parameter(Func::NEW_TARGET))));
         initial.extend(receiver.callee.map(|var| (var, self.parameter(Func::CALLEE))));
         initial
-    }
-
-    fn arguments_object(&mut self, function: &Function, values: Value, simple: Option<&[VarId]>) -> Value {
-        let callee = self.parameter(Func::CALLEE);
-        match simple.filter(|_| !self.is_strict()) {
-            Some(vars) if function.maps_arguments => {
-                // Of parameters with one name, only the last is mapped.
-                let slot = |(index, var): (usize, &VarId)| match self.scopes.vars[*var].storage {
-                    Storage::Slot(slot) if !vars[index + 1..].contains(var) => Constant::number(slot.into()),
-                    _ => Constant::number(-1.0),
-                };
-                let slots = vars.iter().enumerate().map(slot).collect();
-                let (slots, environment) = (self.static_list(slots), self.environment(function.scope));
-                self.routine("createMappedArguments", &[values, callee, environment, slots])
-            }
-            Some(_) => self.routine("createArguments", &[values, callee]),
-            None => self.routine("createArguments", &[values]),
-        }
     }
 
     fn bind_parameters(

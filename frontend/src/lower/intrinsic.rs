@@ -113,6 +113,8 @@ impl<'l, 'a> Lower<'l, 'a> {
             "$prototypeOf" => (Op::PrototypeOf, all),
             "$dense" => (Op::DenseElement, all),
             "$push" => (Op::ArrayPush, all),
+            "$hasNoHoles" => (Op::HasNoHoles, all),
+            "$extend" => (Op::ArrayExtend, all),
             "$charCodeAt" => (Op::CharCodeAt, all),
             "$load" => (Op::LoadTyped(element()?), after_name),
             "$store" => (Op::StoreTyped(element()?), after_name),
@@ -133,7 +135,7 @@ impl<'l, 'a> Lower<'l, 'a> {
         self.at(it.span);
         let value = op.arity().contains(&args.len()).then(|| self.emit(op, &args))?;
         // A store has no value, but the body of an arrow function needs one.
-        Some(if matches!(op, Op::ArrayPush | Op::StoreTyped(_)) { self.undefined() } else { value })
+        Some(if matches!(op, Op::ArrayPush | Op::ArrayExtend | Op::StoreTyped(_)) { self.undefined() } else { value })
     }
 
     fn compound_intrinsic(&mut self, name: &str, it: &'a CallExpression<'a>) -> Option<Value> {

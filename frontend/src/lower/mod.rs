@@ -3,6 +3,7 @@
 //! A function is queued when code that has been built first refers to it, so what a program never
 //! mentions costs nothing. This file has the state, and the means of emitting that all parts share.
 
+mod arguments;
 mod call;
 mod class;
 mod control;
@@ -74,6 +75,8 @@ struct Lower<'l, 'a> {
     /// Where an optional chain goes when it is cut short.
     chain_exit: Option<Block>,
     coroutine: Option<Value>,
+    /// The function's `arguments`, if it is made only when something needs it.
+    deferred_arguments: Option<arguments::Deferred>,
     /// In the text of an `eval`: the value of the statements so far.
     completion: Option<Local>,
 }
@@ -117,6 +120,7 @@ fn build(input: &Input, out: &mut Output, made: &mut Made, func: FuncId, fill: i
         handler: None,
         chain_exit: None,
         coroutine: None,
+        deferred_arguments: None,
         completion: None,
     };
     fill(&mut lower);
@@ -158,9 +162,9 @@ impl Lower<'_, '_> {
         match op {
             Op::Const(Constant::Bool(_)) | Op::Compare(_) | Op::Truthy | Op::Not | Op::IsType(_) => Type::BOOL,
             Op::InstanceOf | Op::HasKind(..) | Op::IsPlainArray | Op::IsPristine | Op::IsIntact(_) => Type::BOOL,
-            Op::Likely => Type::BOOL,
+            Op::Likely | Op::HasNoHoles => Type::BOOL,
             Op::SetNamed(..) | Op::DefineNamed(_) | Op::SetKeyed(_) | Op::StoreSlot(_) | Op::Throw => Type::NONE,
-            Op::StoreHidden(_) | Op::ArrayPush | Op::StoreTyped(_) => Type::NONE,
+            Op::StoreHidden(_) | Op::ArrayPush | Op::ArrayExtend | Op::StoreTyped(_) => Type::NONE,
             Op::Const(_) | Op::LoadSlot(_) | Op::DenseElement | Op::Environment | Op::NewEnvironment(_) => Type::ANY,
             // A built-in's function may give the hole to another built-in.
             Op::Call(_) | Op::GetKeyed | Op::GetNamed(_) | Op::Resume if self.is_builtin() => Type::ANY,

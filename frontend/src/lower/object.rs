@@ -77,7 +77,7 @@ impl<'a> Lower<'_, 'a> {
                 }
                 Item::Spread(it) => {
                     self.forbid_in_builtins(it.span, "spread");
-                    let iterable = self.expression(&it.argument);
+                    let iterable = self.spread_operand(&it.argument);
                     self.at(it.span);
                     self.routine("spreadInto", &[list, iterable])
                 }

@@ -153,6 +153,9 @@ impl<'a> Lower<'_, 'a> {
         if let Some(resolved) = self.namespace_member(member) {
             return self.read_import(resolved);
         }
+        if let Some(value) = self.read_from_arguments(member) {
+            return value;
+        }
         let place = self.member_place(member);
         self.load(place)
     }

@@ -192,6 +192,9 @@ impl<'a> Lower<'_, 'a> {
 
     pub(super) fn read_var(&mut self, id: VarId, may_be_early: bool) -> Value {
         let var = &self.scopes.vars[id];
+        if let Some(deferred) = self.deferred_arguments.filter(|deferred| deferred.var == id) {
+            return self.arguments_object(deferred);
+        }
         let may_be_early = may_be_early || var.kind == VarKind::LateThis;
         if let Some(&value) = self.known.get(&id).filter(|_| !may_be_early) {
             return value;

@@ -383,6 +383,7 @@ impl<'s, 'a> Collector<'s, 'a> {
             own_name: None,
             arguments: None,
             maps_arguments: false,
+            assigns_arguments: false,
             is_async,
             is_generator,
             is_method: false,

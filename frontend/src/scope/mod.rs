@@ -203,6 +203,8 @@ pub struct Function<'a> {
     pub own_name: Option<VarId>,
     pub arguments: Option<VarId>,
     pub maps_arguments: bool,
+    /// Its code assigns a parameter that `arguments` is mapped to.
+    pub assigns_arguments: bool,
     pub is_async: bool,
     pub is_generator: bool,
     pub is_method: bool,

@@ -73,12 +73,9 @@ impl<'a> Scopes<'a> {
             let names = params.items.iter().filter_map(|param| param.pattern.get_identifier_name());
             let params: Vec<_> = names.filter_map(|name| self.declared(function.scope, &name)).collect();
             let is_shared = self.receivers[scope.receiver].shares_arguments;
-            let shows = |&var: &VarId| {
-                let var = &self.vars[var];
-                var.writes > 0 || var.function.is_some() || is_shared && var.is_used
-            };
-            if params.iter().any(shows) {
-                self.functions[id].maps_arguments = true;
+            let assigns = params.iter().any(|&var| self.vars[var].writes > 0 || self.vars[var].function.is_some());
+            if assigns || is_shared && params.iter().any(|&var| self.vars[var].is_used) {
+                (self.functions[id].maps_arguments, self.functions[id].assigns_arguments) = (true, assigns);
                 for var in params {
                     let var = &mut self.vars[var];
                     (var.is_captured, var.is_used) = (true, true);

@@ -138,6 +138,7 @@ impl Program {
             Op::GetNamed(_) | Op::SetNamed(..) | Op::DefineNamed(_) | Op::GetKeyed | Op::SetKeyed(_) => RUNS_USER_CODE,
             Op::GetGlobal(..) | Op::CreateThis(_) | Op::Suspend | Op::Resume => RUNS_USER_CODE,
             Op::Call(_) | Op::Construct | Op::Apply(_) | Op::CallRoutine(_) | Op::CallKnown(_) => RUNS_USER_CODE,
+            Op::CallDirect(_) | Op::CallCounted(_) => RUNS_USER_CODE,
             Op::CallKernel(id) => match self.kernel[id].purity {
                 Purity::Pure => Effects { allocates: self.kernel[id].result.may_be(Type::POINTER), ..PURE },
                 Purity::Reads => FRESH.reading(Regions::ALL),
@@ -149,7 +150,7 @@ impl Program {
             Op::Caught | Op::Reentered(_) => Effects { has_identity: true, ..PURE },
             Op::Poll => COLLECTS,
 
-            Op::NewObject(_) | Op::NewArray | Op::NewClosure(_) | Op::NewEnvironment(_) => FRESH,
+            Op::NewObject(_) | Op::NewArray | Op::NewList | Op::NewClosure(_) | Op::NewEnvironment(_) => FRESH,
             Op::LoadSlot(slot) => PURE.reading(Regions::slot(slot)),
             Op::StoreSlot(slot) => PURE.writing(Regions::slot(slot)),
             Op::LoadField(key, _) => PURE.reading(Regions::field(key)),
@@ -160,8 +161,9 @@ impl Program {
             Op::PrototypeOf | Op::IsPristine | Op::IsIntact(_) => PURE.reading(Regions::WATCHED),
             Op::IsPlainArray => PURE.reading(Regions::WATCHED | Regions::SHAPES),
             Op::HasShape(_) => PURE.reading(Regions::SHAPES | Regions::GROWTH),
-            Op::ArrayLength | Op::DenseElement => PURE.reading(Regions::ELEMENTS),
+            Op::ArrayLength | Op::DenseElement | Op::HasNoHoles | Op::HasElements => PURE.reading(Regions::ELEMENTS),
             Op::ArrayPush => ALLOCATES.writing(Regions::ELEMENTS),
+            Op::ArrayExtend => ALLOCATES.reading(Regions::ELEMENTS).writing(Regions::ELEMENTS),
             Op::LoadTyped(_) => PURE.reading(Regions::BUFFERS),
             Op::StoreTyped(_) => PURE.writing(Regions::BUFFERS),
 
@@ -169,7 +171,7 @@ impl Program {
             Op::CheckKind(..) | Op::SideExit => GUARD,
             Op::CheckShape(_) => GUARD.reading(Regions::SHAPES | Regions::GROWTH),
             Op::CheckMethod(key, _) | Op::CheckGetter(key, _) => GUARD.reading(Regions::WATCHED | Regions::field(key)),
-            Op::InstancePrototype => GUARD.reading(Regions::WATCHED),
+            Op::InstancePrototype | Op::InChain | Op::CheckInheritedGetter(..) | Op::TryInherited(_) => GUARD.reading(Regions::WATCHED),
             Op::CheckInherited(..) | Op::CheckBuiltin(..) | Op::CheckAddable(_) => GUARD.reading(Regions::WATCHED),
             // The key may be an array's `length`, or inherited.
             Op::TryGet(key) => GUARD.reading(Regions::field(key) | Regions::WATCHED | Regions::ELEMENTS),
@@ -186,12 +188,15 @@ impl Program {
                 Effects { allocates: true, ..GUARD }.writing(Regions::field(key) | Regions::SHAPES)
             }
             // It is only made for integer keys, and exits for a mapped `arguments` or if the header changes.
+            Op::TrySetKeyed if body[node.args[0]].ty == Type::ARRAY && body[node.args[1]].ty.is(Type::UINT32) => {
+                Effects { allocates: true, ..GUARD }.writing(Regions::ELEMENTS)
+            }
             Op::TrySetKeyed => Effects { allocates: true, ..GUARD }.writing(keyed()),
 
             Op::Param | Op::Const(_) | Op::Assume(_) | Op::Header(_) | Op::Code(_) => PURE,
             Op::Truthy | Op::Not | Op::IsType(_) | Op::HasKind(..) | Op::KindOf | Op::HasCode(_) | Op::Likely => PURE,
             Op::Environment | Op::ConstructResult | Op::StringLength | Op::CharCodeAt => PURE,
-            Op::Math(_) | Op::Compact | Op::ToDouble | Op::Wrapping(_) => PURE,
+            Op::Math(_) | Op::Compact | Op::ToDouble | Op::Wrapping(_) | Op::Pick => PURE,
             // They stand for the values at one place, so no two are merged.
             Op::State(..) | Op::VirtualObject(_) | Op::VirtualArray(_) | Op::VirtualEnvironment(_) => {
                 Effects { has_identity: true, ..PURE }

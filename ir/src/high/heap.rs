@@ -124,6 +124,13 @@ impl Layouts {
         std::iter::successors(Some(layout), |&id| self.last(id).map(|(parent, ..)| parent))
     }
 
+    /// In the order of their slots.
+    pub fn keys(&self, layout: LayoutId) -> Vec<Key> {
+        let mut keys: Vec<Key> = self.lineage(layout).filter_map(|id| self.last(id)).map(|last| last.1).collect();
+        keys.reverse();
+        keys
+    }
+
     pub fn slot_count(&self, layout: LayoutId) -> u32 {
         let (depth, root) = self.lineage(layout).enumerate().last().unwrap();
         root.0 + depth as u32

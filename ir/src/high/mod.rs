@@ -60,7 +60,7 @@ impl Body {
     pub fn constructs(&self, inst: Value) -> bool {
         let is_undefined = |node: &Node| node.ty == Type::UNDEFINED || node.op == Op::Const(Constant::Undefined);
         let Node { op, args, .. } = &self[inst];
-        matches!(op, Op::Construct | Op::CallKnown(_) | Op::Apply(_)) && !is_undefined(&self[args[2]])
+        matches!(op, Op::Construct | Op::CallKnown(_) | Op::Apply(_) | Op::CallCounted(_)) && !is_undefined(&self[args[2]])
     }
 }
 
@@ -126,6 +126,8 @@ pub struct Func {
     pub runs_once: bool,
     /// A built-in's `@inline`: worth analysing and inlining at each call.
     pub prefers_inlining: bool,
+    /// A built-in's `@ifKnown`: inlining it gains nothing unless its arguments are well predicted.
+    pub needs_known_arguments: bool,
     /// A built-in's `@reflects`: it can reach a non-enumerable property that no code names.
     pub reflects: bool,
     pub variants: Vec<Variant>,
@@ -167,6 +169,7 @@ impl Func {
             is_builtin: false,
             runs_once: false,
             prefers_inlining: false,
+            needs_known_arguments: false,
             reflects: false,
             variants: Vec::new(),
             origin: Origin::default(),

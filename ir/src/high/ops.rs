@@ -108,6 +108,10 @@ macro_rules! with_high_ops {
             DenseElement "dense_element" [] 2;
             /// `(extensible array, value)`: appends, whatever the prototypes hold.
             ArrayPush "array_push" [] 2;
+            /// `(array)`: whether every index below its length has a dense element.
+            HasNoHoles "has_no_holes" [] 1;
+            /// `(extensible array, array without holes, start)`: appends the elements of the second from the start on.
+            ArrayExtend "array_extend" [] 3;
             StringLength "string_length" [] 1;
             /// `(string, index within it)`.
             CharCodeAt "char_code_at" [] 2;
@@ -123,6 +127,14 @@ macro_rules! with_high_ops {
             // The rest is made by the midend alone.
             /// `(callee, this, new target, arguments)`, where the callee is known to have this code.
             CallKnown "call_known" [FuncId] 3+;
+            /// `(callee, this, a value for each formal)`: the same with unboxed values, which fit the callee's signature.
+            CallDirect "call_direct" [FuncId] 2+;
+            /// `(callee, this, new target or undefined, count, arguments)`: passes only the first so many.
+            CallCounted "call_counted" [StrId] 4+;
+            /// `(length, elements)`: an array of the first so many.
+            NewList "new_list" [] 1+;
+            /// `(integer, count, otherwise, values)`: the value with that index, if it is among the first so many.
+            Pick "pick" [] 3+;
             /// The number of the loop at which the generic body has handed back, or zero for a call.
             Reentry "reentry" [] 0;
             /// One of the values that it has handed back.
@@ -134,7 +146,8 @@ macro_rules! with_high_ops {
             /// `(header, prototype, slots)`: a removed object, as a side exit must rebuild it. The number
             /// tells allocations apart.
             VirtualObject "virtual_object" [u32] 2+;
-            VirtualArray "virtual_array" [u32] 0+;
+            /// `(length, elements)`.
+            VirtualArray "virtual_array" [u32] 1+;
             VirtualEnvironment "virtual_environment" [u32] 0+;
             /// The header of an object of this shape, as an integer.
             Header "header" [Shape] 0;
@@ -160,6 +173,10 @@ macro_rules! with_high_ops {
             CheckInherited "check_inherited" [Key, FuncId] 2;
             /// `(receiver, state)`: the inherited getter, or an exit if it is no closure with this code.
             CheckGetter "check_getter" [Key, FuncId] 2;
+            /// `(prototype, state)`: `CheckGetter` for an ordinary object with that prototype and no such key.
+            CheckInheritedGetter "check_inherited_getter" [Key, FuncId] 2;
+            /// `(object or null, object, state)`: whether the first is or inherits from the second. Exits at a proxy.
+            InChain "in_chain" [] 3;
             /// `(state)`: exits unless the first constant, a built-in object, has the second under the key.
             CheckBuiltin "check_builtin" [Constant, Key, Constant] 1;
             /// `(constructor, state)`: its `prototype`, or an exit if that is no object or no own data property.
@@ -168,6 +185,8 @@ macro_rules! with_high_ops {
             CheckAddable "check_addable" [Shape] 2;
             // As the generic operations with a state added, but they exit where those would run user code or throw.
             TryGet "try_get" [Key] 2;
+            /// `(prototype, state)`: `TryGet` for an ordinary object with that prototype and no such key.
+            TryInherited "try_inherited" [Key] 2;
             TrySet "try_set" [Key] 3;
             TryDefine "try_define" [Key] 3;
             TryGetKeyed "try_get_keyed" [] 3;
@@ -176,6 +195,8 @@ macro_rules! with_high_ops {
             SideExit "side_exit" [] 1;
             /// Whether the operand is an object with this header.
             HasShape "has_shape" [Shape] 1;
+            /// `(object)`: whether it has room for dense elements.
+            HasElements "has_elements" [] 1;
             /// Whether the operand is a closure with this code.
             HasCode "has_code" [FuncId] 1;
             /// `(object)`: the named property in this inline slot.

@@ -59,7 +59,7 @@ impl Reader<'_> {
     pub fn allocation(&self, inst: Value) -> Finding {
         let review = self.review;
         let what = match self.body[inst].op {
-            Op::NewArray => "an array is allocated".into(),
+            Op::NewArray | Op::NewList => "an array is allocated".into(),
             Op::NewClosure(code) => format!("a closure is allocated for {}", review.function(code)),
             Op::NewEnvironment(scope) => {
                 let names = review.cx.program.scopes[scope].slots.iter().map(|slot| &slot.name);

@@ -25,7 +25,7 @@ impl Reader<'_> {
             op if is_call(op) => self.call(node),
             // The call that follows stands for the whole of `new`.
             Op::Poll | Op::CreateThis(_) => return None,
-            Op::NewObject(_) | Op::NewArray | Op::NewClosure(_) | Op::NewEnvironment(_) => self.allocation(inst),
+            Op::NewObject(_) | Op::NewArray | Op::NewList | Op::NewClosure(_) | Op::NewEnvironment(_) => self.allocation(inst),
             Op::TryGet(key) | Op::TrySet(key) | Op::TryDefine(key) => self.cached(node, key),
             Op::GetNamed(key) | Op::SetNamed(key, _) | Op::DefineNamed(key) => self.generic_access(node, key),
             Op::TryGetKeyed | Op::TrySetKeyed | Op::GetKeyed | Op::SetKeyed(_) => return self.keyed(block, inst),
@@ -200,7 +200,7 @@ impl Reader<'_> {
 
     /// The functions that a call is likely to run, and whether it may run others too.
     pub fn callees(&self, node: &Node) -> (Vec<FuncId>, bool) {
-        if let Op::CallKnown(code) | Op::CallRoutine(code) = node.op {
+        if let Op::CallKnown(code) | Op::CallDirect(code) | Op::CallRoutine(code) = node.op {
             return (vec![code], false);
         }
         let callee = self.sites.operand(node, 0);

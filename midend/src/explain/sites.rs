@@ -40,6 +40,7 @@ pub struct Place {
 
 pub fn is_call(op: Op) -> bool {
     matches!(op, Op::Call(_) | Op::CallKnown(_) | Op::Construct | Op::Apply(_) | Op::CallRoutine(_))
+        || matches!(op, Op::CallDirect(_) | Op::CallCounted(_))
 }
 
 fn does_job_of(fast: Op, generic: Op) -> bool {

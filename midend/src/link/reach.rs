@@ -140,7 +140,7 @@ pub fn lower_reachable(
             if let Some(message) = result.faults.pop() {
                 return Err(Error { pass: "lower", function: result.func.name, message });
             }
-            if let Body::Entry(id) | Body::Fallback(id) = body {
+            if let Body::Entry(id) | Body::Fallback(id) | Body::Direct(id) = body {
                 let mut funcs = fast.bodies.get(&id).into_iter().chain([cx.generic(id)]);
                 search.live.throws_primitives |= funcs.any(throws_primitives);
             }
@@ -165,7 +165,11 @@ fn lower_one(cx: &Cx, fast: &FastBodies, symbols: &Symbols, body: Body, is_rare:
         Body::Stub(stub) => return lower::stub(cx, symbols, stub),
         Body::Sited(id) => return lower::sited_routine(cx, symbols, id),
         Body::Entry(id) if fast.loops.contains_key(&id) => return lower::trampoline(cx, symbols, id),
-        Body::Entry(id) | Body::Looping(id) => {
+        Body::Entry(id) if cx.signatures[id].is_some() && fast.bodies.contains_key(&id) => {
+            return lower::direct::entry(cx, symbols, id);
+        }
+        Body::Direct(id) if !fast.bodies.contains_key(&id) => return lower::direct::adapter(cx, symbols, id),
+        Body::Entry(id) | Body::Looping(id) | Body::Direct(id) => {
             let func = fast.bodies.get(&id);
             let (is_fast, is_rare) = (func.is_some(), func.is_none() && (is_rare || fast.unlikely.contains(id)));
             Job {

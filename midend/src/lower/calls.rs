@@ -5,11 +5,14 @@ use super::emit::Emitter;
 use super::held::{Held, Rep};
 use super::refs::{Body, Ref, Stub};
 use aotc_ir::high::{self, Constant, FuncId, KernelId, StrId, Type};
-use aotc_ir::low::{self, Op};
+use aotc_ir::low::{self, BinaryOp as B, Op};
 use aotc_ir::{Terminator, Value};
-use aotc_layout::frame::{CONSTRUCT, REGISTER_ARGUMENTS};
+use aotc_layout::frame::{CONSTRUCT, MAX_ARGUMENTS, REGISTER_ARGUMENTS};
 use aotc_layout::object::{self, function};
 use aotc_layout::{value, vm};
+
+/// Leaves the number of arguments without the flags above it.
+pub const COUNT_MASK: u32 = 2 * MAX_ARGUMENTS - 1;
 
 /// Whom a call goes to.
 #[derive(Clone, Copy)]
@@ -28,14 +31,41 @@ impl Emitter<'_> {
         self.call_code(code, passed)
     }
 
+    /// One of the arguments of a call with the common signature.
+    pub fn argument(&mut self, &[fp, _, flags, _, a0, a1, a2]: &[Value; 7], index: u32) -> Value {
+        [a0, a1, a2].get(index as usize).copied().unwrap_or_else(|| {
+            let (count, undefined) = (self.with(B::I32And, flags, COUNT_MASK), self.i64(value::UNDEFINED));
+            let was_passed = self.with(B::I32GtU, count, index);
+            let argument = self.load64(fp, 8 * (index - REGISTER_ARGUMENTS));
+            self.select(was_passed, argument, undefined)
+        })
+    }
+
+    /// Gives the arguments that go in registers, and stores the rest in the callee's frame.
+    pub fn pass_arguments(&mut self, fp: Value, args: &[Held]) -> [Value; REGISTER_ARGUMENTS as usize] {
+        let mut first = [self.i64(value::UNDEFINED); REGISTER_ARGUMENTS as usize];
+        for (index, &arg) in args.iter().enumerate() {
+            let boxed = self.boxed(arg);
+            match first.get_mut(index) {
+                Some(register) => *register = boxed,
+                None => self.store(fp, 8 * (index as u32 - REGISTER_ARGUMENTS), boxed),
+            }
+        }
+        first
+    }
+
     pub fn call_code(&mut self, code: Value, passed: [Value; 7]) -> Value {
         self.op(Op::CallIndirect, &[&[code], &passed[..]].concat(), low::Type::I64)
     }
 }
 
 impl Lowering<'_> {
-    pub(super) fn call(&mut self, target: Target, callee: Held, this: Held, new_target: Held, args: &[Held]) -> Held {
+    /// `fixed` is the callee, `this` and `new.target`. With a count, only the first so many arguments are passed.
+    pub(super) fn call(&mut self, target: Target, fixed: [Held; 3], args: &[Held], given: Option<Held>) -> Held {
+        let [callee, this, new_target] = fixed;
         if let Target::Unchecked(text) = target
+            && given.is_none()
+            && new_target.ty == Type::UNDEFINED
             && args.len() <= REGISTER_ARGUMENTS as usize
             && self.takes_short_calls()
         {
@@ -46,20 +76,19 @@ impl Lowering<'_> {
         }
         let fp = self.open_call();
         let out = &mut self.out;
+        let (this, mut first) = (out.boxed(this), out.pass_arguments(fp, args));
         let mut count = out.i32(args.len() as u32);
+        if let Some(given) = given {
+            count = out.word(given);
+            for (index, register) in (0u32..).zip(&mut first) {
+                let (is_passed, undefined) = (out.with(B::I32GtU, count, index), out.i64(value::UNDEFINED));
+                *register = out.select(is_passed, *register, undefined);
+            }
+        }
         if new_target.ty != Type::UNDEFINED {
             let boxed = out.boxed(new_target);
             out.store_fixed(vm::NEW_TARGET, boxed);
-            count = out.i32(args.len() as u32 | CONSTRUCT);
-        }
-        let this = out.boxed(this);
-        let mut first = [out.i64(value::UNDEFINED); REGISTER_ARGUMENTS as usize];
-        for (index, &arg) in args.iter().enumerate() {
-            let boxed = out.boxed(arg);
-            match first.get_mut(index) {
-                Some(register) => *register = boxed,
-                None => out.store(fp, 8 * (index as u32 - REGISTER_ARGUMENTS), boxed),
-            }
+            count = out.with(B::I32Or, count, CONSTRUCT);
         }
         let passing = |callee| [fp, callee, count, this, first[0], first[1], first[2]];
         let checked_call = |out: &mut Emitter, text| {

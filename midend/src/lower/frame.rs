@@ -1,5 +1,6 @@
 //! The shadow frame: the prologue, saving and reloading values, and re-entering in the middle.
 
+use super::calls::COUNT_MASK;
 use super::held::{Held, Rep};
 use super::homes::Homes;
 use super::refs::{Body, Ref, Stub};
@@ -10,7 +11,7 @@ use crate::resume::Point;
 use aotc_ir::high::{Constant, Func, FuncKind, Op, Type};
 use aotc_ir::low::{self, BinaryOp as B, LoadKind};
 use aotc_ir::{Block, Edge, Terminator, Value};
-use aotc_layout::frame::{CONSTRUCT, MAX_ARGUMENTS, REGISTER_ARGUMENTS, RESUME, SITE_BELOW_FRAME};
+use aotc_layout::frame::{CONSTRUCT, RESUME, SITE_BELOW_FRAME};
 use aotc_layout::value::{self, Tag};
 use aotc_layout::vm;
 use std::collections::BTreeMap;
@@ -63,6 +64,10 @@ impl Lowering<'_> {
             self.compute_frame_end();
             return None;
         }
+        if self.job.body == Body::Direct(self.job.id) {
+            self.direct_prologue();
+            return None;
+        }
         let [callee, count] = [(); 2].map(|()| self.out.param(low::Type::I32));
         let [this, a0, a1, a2] = [(); 4].map(|()| self.out.param(low::Type::I64));
         let passed = [self.fp, callee, count, this, a0, a1, a2];
@@ -90,7 +95,7 @@ impl Lowering<'_> {
             let reenters = self.out.with(B::I32LtS, count, 0u32);
             self.out.leave_if(reenters, polled);
         } else {
-            self.check_exit_balance(&passed);
+            self.choose_body(&passed);
         }
         self.poll_on_entry(&passed);
         self.out.jump(polled, &[], polled);
@@ -104,31 +109,48 @@ impl Lowering<'_> {
         self.frame_end = is_worth_it.then(|| self.out.with(B::I32Add, self.fp, self.frame_bytes));
     }
 
-    fn check_exit_balance(&mut self, passed: &[Value; 7]) {
+    /// Leaves a call to the generic body if the fast one keeps exiting, or has no room for the arguments.
+    fn choose_body(&mut self, passed: &[Value; 7]) {
+        let lists_rest = self.job.func.rest.is_none() && self.cx.program.funcs[self.job.id].rest.is_some();
+        if self.exits.is_empty() && !lists_rest {
+            return;
+        }
+        let generic = self.out.cold_block();
+        if lists_rest {
+            let count = self.out.with(B::I32And, passed[2], COUNT_MASK);
+            let is_too_many = self.out.with(B::I32GtU, count, self.job.func.formals().len() as u32);
+            self.out.leave_if(is_too_many, generic);
+        }
+        self.check_exit_balance(generic);
+        let fast = std::mem::replace(&mut self.out.block, generic);
+        let result = self.out.call(Body::Fallback(self.job.id), passed);
+        self.out.ret(result, fast);
+    }
+
+    pub(super) fn check_exit_balance(&mut self, give_up: Block) {
         if self.exits.is_empty() || self.cx.options.stress == Some(Stress::Exits) {
             return;
         }
-        let (out, give_up) = (&mut self.out, Body::Fallback(self.job.id));
+        let out = &mut self.out;
         let address = out.late(Ref::ExitBalance(self.job.id), low::Type::I32);
         let balance = out.load64(address, 0);
         let keeps_exiting = out.with(B::I64GtS, balance, EXIT_BALANCE_LIMIT);
-        let (generic, fast) = (out.cold_block(), out.new_block());
-        out.end(Terminator::branch(keeps_exiting, generic, fast), generic);
-        let result = out.call(give_up, passed);
-        out.ret(result, fast);
+        out.leave_if(keeps_exiting, give_up);
         let balance = out.with(B::I64Sub, balance, 1u64);
         out.store(address, 0, balance);
     }
 
+    /// Whether the frame would end above the limit at this address, and where it ends. A leaf needs no test.
+    pub(super) fn is_over_limit(&mut self, limit: u32) -> Option<(Value, Value)> {
+        let out = (!self.homes.crossing.is_empty()).then_some(&mut self.out)?;
+        let (end, limit) = (out.with(B::I32Add, self.fp, self.frame_bytes), out.load_fixed(LoadKind::I32Load, limit));
+        Some((out.binary(B::I32GtU, end, limit), end))
+    }
+
     /// One test serves for both stack overflow and a wanted collection.
     fn poll_on_entry(&mut self, passed: &[Value; 7]) {
-        if self.homes.crossing.is_empty() {
-            return;
-        }
+        let Some((is_over, end)) = self.is_over_limit(vm::POLL_LIMIT) else { return };
         let out = &mut self.out;
-        let end = out.with(B::I32Add, self.fp, self.frame_bytes);
-        let limit = out.load_fixed(LoadKind::I32Load, vm::POLL_LIMIT);
-        let is_over = out.binary(B::I32GtU, end, limit);
         let (slow, start) = (out.cold_block(), out.new_block());
         out.end(Terminator::branch(is_over, slow, start), slow);
         if self.cx.options.stress == Some(Stress::Collector) {
@@ -139,9 +161,10 @@ impl Lowering<'_> {
         out.ret(result, start);
     }
 
-    fn read_arguments(&mut self, &[fp, callee, flags, this, a0, a1, a2]: &[Value; 7]) {
+    fn read_arguments(&mut self, passed: &[Value; 7]) {
+        let [fp, callee, flags, this, a0, a1, a2] = *passed;
         let (func, out) = (self.job.func, &mut self.out);
-        let count = out.with(B::I32And, flags, 2 * MAX_ARGUMENTS - 1);
+        let count = out.with(B::I32And, flags, COUNT_MASK);
         let undefined = out.i64(value::UNDEFINED);
         let constructs = out.with(B::I32And, flags, CONSTRUCT);
         let new_target = out.load_fixed(LoadKind::I64Load, vm::NEW_TARGET);
@@ -152,14 +175,7 @@ impl Lowering<'_> {
             (Rep::Boxed, new_target),
             (Rep::Int32, count),
         ];
-        for index in 0..func.formals().len() as u32 {
-            let argument = [a0, a1, a2].get(index as usize).copied().unwrap_or_else(|| {
-                let was_passed = out.with(B::I32GtU, count, index);
-                let argument = out.load64(fp, 8 * (index - REGISTER_ARGUMENTS));
-                out.select(was_passed, argument, undefined)
-            });
-            values.push((Rep::Boxed, argument));
-        }
+        values.extend((0..func.formals().len() as u32).map(|index| (Rep::Boxed, out.argument(passed, index))));
         if let Some(first) = func.rest {
             let first = out.i32(first);
             values.push((Rep::Boxed, out.kernel("arguments_to_array", &[fp, count, first, a0, a1, a2])));

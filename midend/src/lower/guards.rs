@@ -10,7 +10,7 @@ use super::refs::Ref;
 use aotc_ir::high::{Constant, FuncId, Key, Shape, Type};
 use aotc_ir::low::BinaryOp as B;
 use aotc_ir::low::Type::{I32, I64};
-use aotc_ir::{Block, Value};
+use aotc_ir::{Block, Terminator, Value};
 use aotc_layout::cell::kind;
 use aotc_layout::value::Tag;
 use aotc_layout::{cache, object};
@@ -25,34 +25,70 @@ impl Emitter<'_> {
         self.jump(done, &[], done);
     }
 
-    fn cached_function(
-        &mut self,
-        shape: Value,
-        export: &str,
-        subject: Value,
-        (key, code): (Key, FuncId),
-        exit: Block,
-    ) -> Held {
+    /// The cache's value if it is for this shape, and else what the kernel finds. `ask` is given the cache.
+    fn cached_value(&mut self, shape: Value, ask: impl FnOnce(&mut Self, Value) -> Value, exit: Block) -> Value {
         let (cache, miss, join) = (self.late(Ref::Cache, I32), self.cold_block(), self.new_join(I64));
         self.require_cached_shape(shape, cache, miss);
         let found = self.load64(cache, cache::VALUE);
         self.jump(join, &[found], miss);
-        let (key, info) = (self.key(key), self.late(Ref::Info(code), I32));
-        let found = self.kernel(export, &[subject, key, cache, info]);
+        let found = ask(self, cache);
         self.leave_if_hole(found, exit);
-        Rep::Boxed.holding(self.join(join, found), Type::FUNCTION)
+        self.join(join, found)
+    }
+
+    fn cached_function(&mut self, export: &str, [shape, subject]: [Value; 2], wanted: (Key, FuncId), exit: Block) -> Held {
+        let ask = |out: &mut Self, cache| {
+            let (key, info) = (out.key(wanted.0), out.late(Ref::Info(wanted.1), I32));
+            out.kernel(export, &[subject, key, cache, info])
+        };
+        Rep::Boxed.holding(self.cached_value(shape, ask, exit), Type::FUNCTION)
     }
 
     pub fn check_method(&mut self, export: &str, receiver: Held, wanted: (Key, FuncId), exit: Block) -> Held {
         let address = self.require_object(receiver, exit);
         let shape = self.load64(address, 0);
-        self.cached_function(shape, export, address, wanted, exit)
+        self.cached_function(export, [shape, address], wanted, exit)
     }
 
-    pub fn check_inherited(&mut self, prototype: Held, wanted: (Key, FuncId), exit: Block) -> Held {
+    /// The shape of an empty object with this prototype, and the prototype's address.
+    fn heir_of(&mut self, prototype: Held) -> [Value; 2] {
         let (header, address) = (self.i32(object::header(kind::ORDINARY, 0, 0)), self.pointer(prototype));
-        let shape = self.pair(header, address);
-        self.cached_function(shape, "guard_inherited", address, wanted, exit)
+        [self.pair(header, address), address]
+    }
+
+    pub fn check_inherited(&mut self, export: &str, prototype: Held, wanted: (Key, FuncId), exit: Block) -> Held {
+        let heir = self.heir_of(prototype);
+        self.cached_function(export, heir, wanted, exit)
+    }
+
+    pub fn try_inherited(&mut self, prototype: Held, key: Key, exit: Block) -> Held {
+        let [shape, address] = self.heir_of(prototype);
+        let ask = |out: &mut Self, cache| {
+            let key = out.key(key);
+            out.kernel("guarded_load_inherited", &[address, key, cache])
+        };
+        Rep::Boxed.holding(self.cached_value(shape, ask, exit), Type::VALUE)
+    }
+
+    pub fn in_chain(&mut self, first: Held, wanted: Held, exit: Block) -> Held {
+        let (first, wanted) = (self.pointer(first), self.pointer(wanted));
+        let is_in_chain = self.passes(|out, no| {
+            let (next, found) = (out.new_join(I32), out.new_block());
+            let link = out.join(next, first);
+            let is_wanted = out.binary(B::I32Eq, link, wanted);
+            out.leave_if(is_wanted, found);
+            out.leave_unless(link, no);
+            // Functions lie among the proxies' kinds, and are as rare in a chain.
+            let kind = out.kind_of(link);
+            let (may_trap, ordinary) = (out.cold_block(), out.new_block());
+            let is_rare = out.with(B::I32GeU, kind, kind::PROXY);
+            out.end(Terminator::branch(is_rare, may_trap, ordinary), may_trap);
+            let is_function = out.within(kind, kind::FUNCTION.into(), kind::SELF_CONSTRUCTOR.into());
+            out.end(Terminator::branch(is_function, ordinary, exit), ordinary);
+            let link = out.load32(link, object::PROTOTYPE);
+            out.jump(next, &[link], found);
+        });
+        Rep::Bool.holding(is_in_chain, Type::BOOL)
     }
 
     pub fn instance_prototype(&mut self, constructor: Held, exit: Block) -> Held {

@@ -55,13 +55,18 @@ impl Lowering<'_> {
             Op::HasShape(shape) => boolean(out.has_shape(args[0], shape)),
             Op::HasCode(code) => boolean(out.passes(|out, no| out.require_code(args[0], code, no))),
             Op::IsPlainArray => {
-                let (no, join) = (out.new_block(), out.new_join(I32));
-                self.require_plain_array(args[0], no);
-                let yes = self.out.i32(1);
-                self.out.jump(join, &[yes], no);
-                let no = self.out.i32(0);
-                boolean(self.out.join(join, no))
+                let prototype = self.cx.builtin("ArrayPrototype");
+                boolean(out.passes(|out, no| out.require_plain_array(args[0], prototype, no)))
             }
+            Op::HasNoHoles => {
+                let address = out.pointer(args[0]);
+                boolean(out.kernel("array_has_no_holes", &[address]))
+            }
+            Op::HasElements => {
+                let elements = self.load32(args[0], object::ELEMENTS);
+                boolean(self.out.with(B::I32Ne, elements, vm::EMPTY_VALUES))
+            }
+            Op::Pick => out.pick(args, ty),
             Op::IsIntact(fuse) => boolean(out.is_intact(fuse)),
             Op::IsPristine => {
                 let header = self.load32(args[0], 0);
@@ -79,7 +84,8 @@ impl Lowering<'_> {
             }
 
             Op::NewObject(shape) => self.new_object(shape, args[0], &args[1..]),
-            Op::NewArray => self.new_array(args),
+            Op::NewArray => self.new_array(args, None),
+            Op::NewList => self.new_array(&args[1..], Some(args[0])),
             Op::NewClosure(id) => self.new_closure(id, args[0], args[1]),
             Op::NewEnvironment(_) => self.new_environment(args),
 
@@ -104,12 +110,16 @@ impl Lowering<'_> {
 
             Op::Call(text) => {
                 let undefined = self.constant(Constant::Undefined);
-                self.call(Target::Unchecked(text), args[0], args[1], undefined, &args[2..])
+                self.call(Target::Unchecked(text), [args[0], args[1], undefined], &args[2..], None)
             }
             Op::Construct => {
-                self.call(Target::Callable, args[0], args[1], Held { ty: Type::FUNCTION, ..args[2] }, &args[3..])
+                self.call(Target::Callable, [args[0], args[1], Held { ty: Type::FUNCTION, ..args[2] }], &args[3..], None)
             }
-            Op::CallKnown(id) => self.call(Target::Known(id), args[0], args[1], args[2], &args[3..]),
+            Op::CallKnown(id) => self.call(Target::Known(id), [args[0], args[1], args[2]], &args[3..], None),
+            Op::CallCounted(text) => {
+                self.call(Target::Unchecked(text), [args[0], args[1], args[2]], &args[4..], Some(args[3]))
+            }
+            Op::CallDirect(id) => self.call_directly(id, args),
             Op::CreateThis(text) => {
                 let text = self.constant(Constant::String(text));
                 self.routine("createThis", &[args[0], args[1], text])
@@ -203,6 +213,10 @@ impl Lowering<'_> {
                 self.store_boxed(args[0], object::slot(slot.into()), args[1]);
             }
             Op::ArrayPush => self.array_push(args[0], args[1]),
+            Op::ArrayExtend => {
+                let passed = [self.out.boxed(args[0]), self.out.boxed(args[1]), self.out.word(args[2])];
+                self.out.kernel("array_extend_from", &passed);
+            }
             Op::StoreTyped(element) => {
                 let (base, index) = (self.out.word(args[0]), self.out.word(args[1]));
                 self.out.store_typed(element, base, index, args[2]);
@@ -248,7 +262,14 @@ impl Lowering<'_> {
             }
             Op::CheckMethod(key, code) => return Some(out.check_method("guard_method", args[0], (key, code), exit)),
             Op::CheckGetter(key, code) => return Some(out.check_method("guard_getter", args[0], (key, code), exit)),
-            Op::CheckInherited(key, code) => return Some(out.check_inherited(args[0], (key, code), exit)),
+            Op::CheckInherited(key, code) => {
+                return Some(out.check_inherited("guard_inherited", args[0], (key, code), exit));
+            }
+            Op::CheckInheritedGetter(key, code) => {
+                return Some(out.check_inherited("guard_inherited_getter", args[0], (key, code), exit));
+            }
+            Op::TryInherited(key) => return Some(out.try_inherited(args[0], key, exit)),
+            Op::InChain => return Some(out.in_chain(args[0], args[1], exit)),
             Op::CheckBuiltin(holder, key, expected) => self.check_builtin(holder, key, expected, exit),
             Op::InstancePrototype => return Some(out.instance_prototype(args[0], exit)),
             Op::CheckAddable(shape) => out.check_addable(args[0], shape, exit),

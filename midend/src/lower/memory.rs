@@ -97,6 +97,22 @@ impl Emitter<'_> {
         self.element_address(elements, index, miss)
     }
 
+    pub fn pick(&mut self, args: &[Held], ty: Type) -> Held {
+        let (rep, index, count) = (Rep::of(ty), self.int64(args[0]), self.int64(args[1]));
+        // The type leaves out what cannot be picked.
+        let mut values = (0u64..).zip(&args[3..]).map(|(position, &value)| (position, value));
+        let mut result = self.convert(values.next().map_or(args[2], |first| first.1), rep);
+        for (position, value) in values {
+            let (is_picked, value) = (self.with(B::I64Eq, index, position), self.convert(value, rep));
+            result = self.select(is_picked, value, result);
+        }
+        if args[2].ty.is(ty) {
+            let (is_within, otherwise) = (self.binary(B::I64LtU, index, count), self.convert(args[2], rep));
+            result = self.select(is_within, result, otherwise);
+        }
+        rep.holding(result, ty)
+    }
+
     pub fn char_code_at(&mut self, text: Value, index: Value) -> Value {
         let data = self.load32(text, string::DATA);
         let data = self.usually(data, I32, |_| data, |out| out.kernel("string_flatten", &[text]));
@@ -184,14 +200,23 @@ impl Lowering<'_> {
         self.fresh(cell, Tag::Object)
     }
 
-    pub(super) fn new_array(&mut self, elements: &[Held]) -> Held {
-        let mut boxed = self.box_each(elements);
+    /// With a length, only the first so many elements are kept.
+    pub(super) fn new_array(&mut self, elements: &[Held], length: Option<Held>) -> Held {
+        let (mut boxed, out) = (self.box_each(elements), &mut self.out);
+        let count = match length {
+            Some(length) => out.word(length),
+            None => out.i32(elements.len() as u32),
+        };
+        for (index, element) in (0u32..).zip(&mut boxed).filter(|_| length.is_some()) {
+            let (is_kept, hole) = (out.with(B::I32GtU, count, index), out.i64(value::HOLE));
+            *element = out.select(is_kept, *element, hole);
+        }
         if boxed.is_empty() && self.is_hot {
             boxed = vec![self.out.i64(value::HOLE); EMPTY_ARRAY_CAPACITY];
         }
         let storage = (!boxed.is_empty()).then(|| self.out.new_values(&boxed, self.is_hot));
         let prototype = self.out.address_of(Constant::Cell(self.cx.builtin("ArrayPrototype")));
-        let length = self.out.i64(Tag::Int.with(elements.len() as u32));
+        let length = self.out.tagged(Tag::Int, count);
         let cell = self.out.new_object(Shape::PLAIN_ARRAY, prototype, &[length], self.is_hot);
         if let Some(storage) = storage {
             self.out.store(cell, object::ELEMENTS, storage);

@@ -8,6 +8,7 @@
 mod arith;
 mod calls;
 mod compare;
+pub mod direct;
 mod emit;
 mod exits;
 mod frame;

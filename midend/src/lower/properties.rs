@@ -7,7 +7,7 @@ use super::Lowering;
 use super::emit::Emitter;
 use super::held::{Held, Rep};
 use super::refs::Ref;
-use aotc_ir::high::{Constant, FuncKind, Key, Shape, Type};
+use aotc_ir::high::{CellId, Constant, FuncKind, Key, Shape, Type};
 use aotc_ir::low::Type::{I32, I64};
 use aotc_ir::low::{BinaryOp as B, LoadKind};
 use aotc_ir::{Block, Value};
@@ -52,18 +52,18 @@ impl Emitter<'_> {
         let is_hole = self.with(B::I64Eq, boxed, value::HOLE);
         self.leave_if(is_hole, to);
     }
+
+    pub fn require_plain_array(&mut self, x: Held, prototype: CellId, fail: Block) {
+        let address = self.require_object(x, fail);
+        let (header, prototype) =
+            (self.late(Ref::Header(Shape::PLAIN_ARRAY), I32), self.address_of(Constant::Cell(prototype)));
+        let (found, wanted) = (self.load64(address, 0), self.pair(header, prototype));
+        let same = self.binary(B::I64Eq, found, wanted);
+        self.leave_unless(same, fail);
+    }
 }
 
 impl Lowering<'_> {
-    pub(super) fn require_plain_array(&mut self, x: Held, fail: Block) {
-        let (prototype, out) = (Constant::Cell(self.cx.builtin("ArrayPrototype")), &mut self.out);
-        let address = out.require_object(x, fail);
-        let (header, prototype) = (out.late(Ref::Header(Shape::PLAIN_ARRAY), I32), out.address_of(prototype));
-        let (found, wanted) = (out.load64(address, 0), out.pair(header, prototype));
-        let same = out.binary(B::I64Eq, found, wanted);
-        out.leave_unless(same, fail);
-    }
-
     fn inlines(&self, receiver: Held) -> bool {
         self.is_hot && receiver.ty.may_be(Type::OBJECT)
     }
@@ -184,8 +184,8 @@ impl Lowering<'_> {
             let old = self.out.load64(slot, cell::CONTENTS);
             self.out.leave_if_hole(old, fill);
             self.out.jump(store, &[], fill);
-            self.require_plain_array(Held { ty: Type::OBJECT, ..receiver }, slow);
             let out = &mut self.out;
+            out.require_plain_array(Held { ty: Type::OBJECT, ..receiver }, self.cx.builtin("ArrayPrototype"), slow);
             let may_fill = out.is_intact(Fuse::ArrayHoles);
             out.leave_unless(may_fill, slow);
             let length = out.array_length(address).value;

@@ -18,6 +18,8 @@ pub enum Body {
     Looping(FuncId),
     /// A stub that stores its caller's site, and calls the routine.
     Sited(FuncId),
+    /// A fast body that takes its formals unboxed. Its entry then checks and unboxes them.
+    Direct(FuncId),
     Stub(Stub),
 }
 
@@ -88,7 +90,8 @@ impl FuncIds {
             Body::Stub(stub) => stub as usize,
             Body::Entry(id) => STUBS + 4 * id.index(),
             Body::Fallback(id) => STUBS + 4 * id.index() + 1,
-            Body::Looping(id) => STUBS + 4 * id.index() + 2,
+            // A function is called either once or often, so it has at most one of these.
+            Body::Looping(id) | Body::Direct(id) => STUBS + 4 * id.index() + 2,
             Body::Sited(id) => STUBS + 4 * id.index() + 3,
         };
         low::FuncId::new(self.0.index() + offset)

@@ -19,6 +19,9 @@ pub trait Flow {
     /// Learns from a branch.
     fn assume(&self, _body: &Body, _facts: &mut Self::Facts, _test: Value, _holds: bool) {}
 
+    /// Learns about the parameter of a join from its argument.
+    fn pass(&self, _body: &Body, _facts: &mut Self::Facts, _arg: Value, _param: Value) {}
+
     /// Appends the instruction to `kept`, or what replaces it.
     fn visit(&mut self, body: &mut Body, facts: &mut Self::Facts, block: Block, inst: Value, kept: &mut Vec<Value>);
 }
@@ -45,6 +48,11 @@ pub fn walk<F: Flow>(body: &mut Body, cfg: &Cfg, flow: &mut F) {
             let mut facts = facts.clone();
             if let Some(test) = term.operand.filter(|_| term.exit == Exit::Branch) {
                 flow.assume(body, &mut facts, test, index == 0);
+            }
+            for (&arg, &param) in term.edges[index].args.iter().zip(&body[next].params) {
+                if cfg.loop_headed_by(next).is_none() {
+                    flow.pass(body, &mut facts, arg, param);
+                }
             }
             match &mut arriving[next] {
                 Some(known) => F::meet(known, &facts),

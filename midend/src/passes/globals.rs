@@ -127,6 +127,10 @@ impl FixedGlobals {
     }
 
     pub fn member(&self, program: &Program, holder: CellId, key: Key) -> Option<Constant> {
-        own_data(object(program, holder).filter(|_| self.namespaces.contains(&holder))?, key)
+        let found = object(program, holder)?;
+        let is_frozen = |&(name, property): &(Key, Property)| {
+            name == key && matches!(property, Property::Data { attributes: 0, .. }) && found.is_builtin
+        };
+        own_data(found, key).filter(|_| self.namespaces.contains(&holder) || found.properties.iter().any(is_frozen))
     }
 }

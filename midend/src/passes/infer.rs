@@ -106,6 +106,9 @@ fn on_edge(body: &Body, block: Block, edge: usize, value: Value, ty: Type) -> Ty
     let term = &body[block].term;
     match term.operand.filter(|_| term.exit == Exit::Branch).map(|test| (body[test].op, &body[test].args[..])) {
         Some((Op::Compare(op), &[left, right])) if left == value => ranges::narrowed(ty, op, edge == 0, body[right].ty),
+        Some((Op::IsType(tested), &[subject])) if subject == value => {
+            if edge == 0 { ty.meet(tested) } else { ty.without(tested) }
+        }
         _ => ty,
     }
 }
@@ -115,6 +118,7 @@ fn operands(op: Op) -> usize {
     match op {
         Op::Arith(_) | Op::CheckedArith(_) | Op::Math(_) | Op::CheckBounds | Op::ConstructResult => 2,
         Op::Unary(_) | Op::Compact | Op::Assume(_) | Op::Initialized(_) => 1,
+        Op::Pick => 2,
         _ => 0,
     }
 }
@@ -145,6 +149,11 @@ fn unary(op: UnaryOp, x: Type) -> Type {
     }
 }
 
+fn picked(args: &[Type]) -> Type {
+    let is_within = args[1].range().is_some_and(|(least, _)| args[0].is(Type::int(0, least - 1)));
+    args[2 + usize::from(is_within)..].iter().copied().fold(Type::NONE, Type::join)
+}
+
 pub fn result(cx: &Cx, op: Op, args: &[Type]) -> Type {
     let program = &cx.program;
     match op {
@@ -165,11 +174,14 @@ pub fn result(cx: &Cx, op: Op, args: &[Type]) -> Type {
         Op::IsPlainArray | Op::IsPristine | Op::IsIntact(_) | Op::Likely | Op::HasShape(_) | Op::HasCode(_) => {
             Type::BOOL
         }
+        Op::HasNoHoles | Op::HasElements | Op::InChain => Type::BOOL,
+        Op::Pick => picked(args),
 
         Op::NewObject(shape) => Type::of_kind(shape.kind),
         Op::CheckShape(shape) => Type::of_kind(shape.kind),
         Op::CheckKind(first, last) => Type::of_kinds(first..=last),
-        Op::NewArray => Type::ARRAY,
+        Op::NewArray | Op::NewList => Type::ARRAY,
+        Op::CheckInheritedGetter(..) => Type::FUNCTION,
         Op::NewClosure(_) | Op::CheckCode(_) | Op::CheckMethod(..) | Op::CheckInherited(..) | Op::CheckGetter(..) => {
             Type::FUNCTION
         }
@@ -179,7 +191,11 @@ pub fn result(cx: &Cx, op: Op, args: &[Type]) -> Type {
         Op::ConstructResult if args[0].is(Type::OBJECT) => args[0],
         Op::ConstructResult => (args[0] | args[1]).meet(Type::OBJECT),
         Op::CreateThis(_) => Type::OTHER_OBJECT | Type::UNDEFINED,
-        Op::CallRoutine(id) | Op::CallKnown(id) => program.funcs[id].result,
+        // An iterator's step gives the hole at the end.
+        Op::CallKnown(id) if program.funcs[id].is_builtin && program.funcs[id].result == Type::VALUE => {
+            Type::VALUE | Type::HOLE
+        }
+        Op::CallRoutine(id) | Op::CallKnown(id) | Op::CallDirect(id) => program.funcs[id].result,
         Op::CallKernel(id) if program.kernel[id].result.is_none() => Type::UNDEFINED,
         Op::CallKernel(id) => program.kernel[id].result,
 
@@ -199,13 +215,13 @@ pub fn result(cx: &Cx, op: Op, args: &[Type]) -> Type {
         Op::GetNamed(_) | Op::GetGlobal(..) | Op::TryGet(_) | Op::LoadField(..) | Op::Construct | Op::Apply(_) => {
             Type::VALUE
         }
-        Op::Caught | Op::Suspend => Type::VALUE,
+        Op::Caught | Op::Suspend | Op::TryInherited(_) | Op::CallCounted(_) => Type::VALUE,
         Op::Code(_) => Type::DOUBLE,
         Op::VirtualObject(_) | Op::VirtualArray(_) | Op::VirtualEnvironment(_) | Op::Param => Type::ANY,
 
         Op::SetNamed(..) | Op::DefineNamed(_) | Op::SetKeyed(_) | Op::StoreSlot(_) | Op::StoreHidden(_) => Type::NONE,
         Op::ArrayPush | Op::StoreTyped(_) | Op::StoreField(..) | Op::AddField(..) | Op::Throw | Op::Poll => Type::NONE,
         Op::TrySet(_) | Op::TryDefine(_) | Op::TrySetKeyed | Op::State(..) | Op::Guard(_) | Op::SideExit => Type::NONE,
-        Op::CheckBuiltin(..) | Op::CheckAddable(_) => Type::NONE,
+        Op::CheckBuiltin(..) | Op::CheckAddable(_) | Op::ArrayExtend => Type::NONE,
     }
 }

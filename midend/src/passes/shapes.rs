@@ -12,6 +12,7 @@
 //! that may have the old shape. Other code drops every set but those of objects that it cannot reach.
 
 use super::flow::{self, Flow, is_alias, root};
+use super::known::{self, Known};
 use crate::context::Cx;
 use aotc_ir::high::{Body, Constant, Func, Key, Op, Regions, Shape, Type};
 use aotc_ir::{Block, Cfg, Value};
@@ -26,6 +27,8 @@ struct Fact {
     shapes: SmallVec<[Shape; 2]>,
     /// Whether it is an allocation whose prototype is still the one that it was made with.
     is_as_made: bool,
+    /// A check of the object that dominates.
+    check: Option<Value>,
 }
 
 struct Tracker<'a> {
@@ -53,6 +56,7 @@ fn kept_operands(op: Op) -> usize {
         Op::State(..) | Op::VirtualObject(_) | Op::VirtualArray(_) | Op::VirtualEnvironment(_) => usize::MAX,
         Op::LoadField(..) | Op::StoreField(..) | Op::AddField(..) | Op::HasShape(_) | Op::CheckMethod(..) => 1,
         Op::TryGet(_) | Op::TrySet(_) | Op::TryDefine(_) | Op::CheckGetter(..) | Op::PrototypeOf => 1,
+        Op::HasElements => 1,
         _ => is_alias(op).into(),
     }
 }
@@ -62,78 +66,50 @@ fn learn(facts: &mut Vec<Fact>, object: Value, shape: Shape, is_as_made: bool) {
         Some(fact) => fact.shapes = smallvec![shape],
         None => {
             facts.drain(..usize::from(facts.len() == MAX_FACTS));
-            facts.push(Fact { object, shapes: smallvec![shape], is_as_made });
+            facts.push(Fact { object, shapes: smallvec![shape], is_as_made, check: None });
         }
     }
 }
 
 impl Tracker<'_> {
-    /// The inline slot that all the shapes have for the key.
-    fn slot(&self, shapes: &[Shape], key: Key) -> Option<u8> {
-        let slot_in = |shape: &Shape| {
-            self.cx.program.layouts.find(shape.layout, key).filter(|found| found.0 < shape.capacity.into())
-        };
-        let first = slot_in(shapes.first()?)?;
-        shapes.iter().all(|shape| slot_in(shape) == Some(first)).then_some(first.0 as u8)
-    }
-
-    /// The slot and the shape that adding the key leads to.
-    fn addition(&self, fact: &Fact, key: Key) -> Option<(u8, Shape)> {
-        let (&[shape], layouts) = (&fact.shapes[..], &self.cx.program.layouts) else { return None };
-        let (slot, layout) = (layouts.slot_count(shape.layout), layouts.transition(shape.layout, key)?);
-        (fact.is_as_made && slot < shape.capacity.into()).then_some((slot as u8, Shape { layout, ..shape }))
-    }
-
     /// Simplifies an instruction whose first operand has known shapes.
     fn resolve(&self, body: &mut Body, fact: &Fact, inst: Value, kept: &mut Vec<Value>) {
         let (op, args, origin) = (body[inst].op, body[inst].args.clone(), body[inst].origin);
-        let (shapes, state) = (&fact.shapes[..], args[args.len() - 1]);
-        let prototype = fact.is_as_made.then(|| body[fact.object].args[0]);
-        let lacks = |key| shapes.iter().all(|shape| self.cx.program.layouts.find(shape.layout, key).is_none());
+        let state = args[args.len() - 1];
+        if matches!(op, Op::CheckShape(shape) if !fact.shapes.contains(&shape)) {
+            let never = body.add_node(Op::Const(Constant::Bool(false)), &[], Type::BOOL, origin);
+            return kept.extend([never, body.add_node(Op::Guard(true), &[never, state], Type::NONE, origin)]);
+        }
+        let Some(known) = known::on_object(self.cx, &fact.shapes, fact.is_as_made, op) else { return };
+        let prototype = body[fact.object].args.first().copied().unwrap_or(fact.object);
         let mut add = |op, args: &[Value], ty| {
             kept.push(body.add_node(op, args, ty, origin));
             kept[kept.len() - 1]
         };
-        let ty = Type::of_kinds(shapes.iter().map(|shape| shape.kind));
-        let (op, args) = match (op, prototype) {
-            (Op::CheckShape(shape), _) if shapes == [shape] => (Op::Assume(ty), smallvec![args[0]]),
-            (Op::HasShape(shape), _) if shapes == [shape] || !shapes.contains(&shape) => {
-                (Op::Const(Constant::Bool(shapes == [shape])), SmallVec::new())
+        // Later passes can read the shape from the check.
+        let (ty, object) = (Type::of_kinds(fact.shapes.iter().map(|shape| shape.kind)), fact.check.unwrap_or(args[0]));
+        let (op, args) = match (known, op) {
+            (Known::Passes, _) => (Op::Assume(ty), smallvec![object]),
+            (Known::Constant(constant), _) => (Op::Const(constant), SmallVec::new()),
+            (Known::Prototype, _) => (Op::Assume(Type::ANY), smallvec![prototype]),
+            (Known::OnPrototype(op), _) => (op, smallvec![prototype, state]),
+            (Known::Read(slot), Op::TryGet(key)) => {
+                (Op::LoadField(key, slot), smallvec![add(Op::Assume(ty), &[object], ty)])
             }
-            (Op::PrototypeOf, Some(prototype)) => (Op::Assume(Type::ANY), smallvec![prototype]),
-            (Op::CheckMethod(key, code), Some(prototype)) if lacks(key) => {
-                (Op::CheckInherited(key, code), smallvec![prototype, state])
+            (Known::Write(slot), Op::TrySet(key) | Op::TryDefine(key)) => {
+                (Op::StoreField(key, slot), smallvec![add(Op::Assume(ty), &[object], ty), args[1]])
             }
-            (Op::TryGet(key) | Op::TrySet(key) | Op::TryDefine(key), _) if let Some(slot) = self.slot(shapes, key) => {
-                let object = add(Op::Assume(ty), &args[..1], ty);
-                match op {
-                    Op::TryGet(_) => (Op::LoadField(key, slot), smallvec![object]),
-                    Op::TrySet(_) => (Op::StoreField(key, slot), smallvec![object, args[1]]),
-                    // A private name must not be defined twice.
-                    _ => return,
-                }
-            }
-            (Op::TrySet(key) | Op::TryDefine(key), Some(prototype))
-                if let Some((slot, shape)) = self.addition(fact, key) =>
-            {
-                match (op, key) {
-                    (Op::TryDefine(_), _) => {}
-                    (_, Key::String(_)) => {
-                        _ = add(Op::CheckAddable(self.fullest(shape)), &[prototype, state], Type::NONE)
-                    }
-                    // Assigning a private name that is missing throws.
-                    (_, Key::Symbol(_)) => return,
-                }
-                (Op::AddField(key, slot, shape), smallvec![add(Op::Assume(ty), &args[..1], ty), args[1]])
+            (Known::Add(slot, shape, guard), Op::TrySet(key) | Op::TryDefine(key)) => {
+                guard.into_iter().for_each(|guard| _ = add(guard, &[prototype, state], Type::NONE));
+                (Op::AddField(key, slot, shape), smallvec![add(Op::Assume(ty), &[object], ty), args[1]])
             }
             _ => return,
         };
         (body[inst].op, body[inst].args) = (op, args);
     }
 
-    /// The predicted shape that this one is on the way to, so that one guard covers a whole constructor.
-    fn fullest(&self, shape: Shape) -> Shape {
-        self.cx.completed.get(&shape).copied().unwrap_or(shape)
+    fn has_field(&self, fact: &Fact, key: Key) -> bool {
+        known::slot(self.cx, &fact.shapes, key).is_some()
     }
 }
 
@@ -144,6 +120,7 @@ impl Flow for Tracker<'_> {
         facts.retain_mut(|fact| {
             let Some(same) = other.iter().find(|same| same.object == fact.object) else { return false };
             fact.is_as_made &= same.is_as_made;
+            fact.check = fact.check.filter(|_| fact.check == same.check);
             let added: Vec<Shape> = same.shapes.iter().copied().filter(|shape| !fact.shapes.contains(shape)).collect();
             fact.shapes.extend(added);
             true
@@ -161,7 +138,7 @@ impl Flow for Tracker<'_> {
             && receiver.is_some_and(|object| self.private.contains(object));
         facts.retain(|fact| match node.op {
             _ if Some(fact.object) == receiver
-                && !matches!(node.op, Op::TrySet(key) if self.slot(&fact.shapes, key).is_some()) =>
+                && !matches!(node.op, Op::TrySet(key) if self.has_field(fact, key)) =>
             {
                 false
             }
@@ -171,7 +148,7 @@ impl Flow for Tracker<'_> {
                 fact.shapes.iter().all(|known| Some(known.layout) != old)
             }
             // It changes only an object that lacks the key.
-            Op::TrySet(key) => self.slot(&fact.shapes, key).is_some(),
+            Op::TrySet(key) => self.has_field(fact, key),
             _ => false,
         });
     }
@@ -186,6 +163,12 @@ impl Flow for Tracker<'_> {
         }
     }
 
+    fn pass(&self, body: &Body, facts: &mut Vec<Fact>, arg: Value, param: Value) {
+        let known = facts.iter().find(|fact| fact.object == root(body, arg));
+        let shapes = known.filter(|_| facts.len() < MAX_FACTS).map(|fact| fact.shapes.clone());
+        facts.extend(shapes.map(|shapes| Fact { object: param, shapes, is_as_made: false, check: None }));
+    }
+
     fn visit(&mut self, body: &mut Body, facts: &mut Vec<Fact>, _: Block, inst: Value, kept: &mut Vec<Value>) {
         let object = body[inst].args.first().map(|&first| root(body, first));
         let before = facts.iter().find(|fact| Some(fact.object) == object).cloned();
@@ -196,7 +179,10 @@ impl Flow for Tracker<'_> {
         self.forget(body, facts, inst);
         match (body[inst].op, object) {
             (Op::NewObject(shape), _) => learn(facts, inst, shape, true),
-            (Op::CheckShape(shape), Some(object)) => learn(facts, object, shape, false),
+            (Op::CheckShape(shape), Some(object)) => {
+                learn(facts, object, shape, false);
+                facts.iter_mut().filter(|fact| fact.object == object).for_each(|fact| fact.check = Some(inst));
+            }
             (Op::AddField(.., shape), Some(object)) => {
                 learn(facts, object, shape, before.is_some_and(|fact| fact.is_as_made))
             }

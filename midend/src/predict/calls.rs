@@ -3,8 +3,12 @@
 use super::guess::{self, ContextId, Guess, Thing};
 use super::heap::Place;
 use super::solver::{Solver, User};
+use super::{CallOf, Prediction};
+use crate::context::Cx;
+use crate::passes::globals::own_data;
 use aotc_ir::Value;
-use aotc_ir::high::{Constant, FuncId, FuncKind};
+use aotc_ir::high::{Body, Constant, FuncId, FuncKind, Key, Node, Op, UnaryOp};
+use rustc_hash::FxHashMap;
 
 /// A function of the program's up to this size has a context for each call.
 const SMALL_FUNCTION: usize = 48;
@@ -32,6 +36,34 @@ impl Call<'_> {
         missing.bits |= guess::UNDEFINED;
         self.args.get(index).cloned().unwrap_or(missing)
     }
+}
+
+fn argument_count(call: &Node) -> Option<usize> {
+    match call.op {
+        Op::Call(_) => Some(call.args.len() - 2),
+        Op::Construct | Op::CallKnown(_) => Some(call.args.len() - 3),
+        _ => None,
+    }
+}
+
+/// The calls that may run each function, in no order.
+pub fn by_callee(cx: &Cx, prediction: &Prediction) -> FxHashMap<FuncId, Vec<CallOf>> {
+    let mut calls = FxHashMap::<FuncId, Vec<CallOf>>::default();
+    for (&(caller, call), targets) in &prediction.callees {
+        let func = cx.generic(prediction.contexts[caller].func);
+        let node = &func.body[call];
+        let callee = argument_count(node).map(|_| prediction.guess(&[caller], node.args[0])).unwrap_or_default();
+        for id in targets.iter().map(|&target| prediction.contexts[target].func) {
+            // A built-in may call what it is given, with arguments of its own.
+            let is_callee = |&thing: &Thing| super::code_of(cx, thing) == Some(id);
+            let is_only = callee.only_things().is_some_and(|things| things.iter().all(is_callee));
+            calls.entry(id).or_default().push(CallOf {
+                count: argument_count(node).filter(|_| callee.things.iter().any(is_callee)),
+                is_direct: is_only && !func.is_builtin && !func.body.constructs(call),
+            });
+        }
+    }
+    calls
 }
 
 impl Solver<'_> {
@@ -135,24 +167,34 @@ impl Solver<'_> {
 
     /// How many arguments the current context is called with, if that is fixed.
     pub fn argument_count(&self) -> Option<usize> {
-        use aotc_ir::high::Op;
         let (caller, call) = self.found.contexts[self.task.0].caller?;
-        let node = &self.body(caller)[call];
-        match node.op {
-            Op::Call(_) => Some(node.args.len() - 2),
-            Op::Construct | Op::CallKnown(_) => Some(node.args.len() - 3),
-            _ => None,
-        }
+        argument_count(&self.body(caller)[call])
     }
 
     /// The key that an argument of the current call is, if it is a constant. `count` is how many there are.
-    pub fn constant_key(&self, index: usize, count: usize) -> Option<aotc_ir::high::Key> {
+    pub fn constant_key(&self, index: usize, count: usize) -> Option<Key> {
         let (context, inst) = self.site();
         let body = self.body(context);
         let operand = *body[inst].args.get((body[inst].args.len() + index).checked_sub(count)?)?;
-        match body[operand].op {
-            aotc_ir::high::Op::Const(constant @ (Constant::String(_) | Constant::Cell(_))) => self.cx.key_of(constant),
+        key_in(self.cx, body, operand)
+    }
+}
+
+/// The key that a value is likely to be: a constant, or a well-known symbol.
+pub fn key_in(cx: &Cx, body: &Body, mut value: Value) -> Option<Key> {
+    while let Op::Unary(UnaryOp::ToPropertyKey) = body[value].op {
+        value = body[value].args[0];
+    }
+    let symbol = Constant::Cell(cx.builtin("SymbolConstructor"));
+    match body[value].op {
+        Op::Const(constant) => cx.key_of(constant),
+        Op::GetNamed(name) => match body[body[value].args[0]].op {
+            Op::Const(holder) if holder == symbol => cx.key_of(own_data(cx.static_object(symbol)?, name)?),
+            Op::GetGlobal(global, _) if cx.program.strings.text(global) == "Symbol" => {
+                cx.key_of(own_data(cx.static_object(symbol)?, name)?)
+            }
             _ => None,
-        }
+        },
+        _ => None,
     }
 }

@@ -26,6 +26,10 @@ pub enum Thing {
     /// Made by `Object.create`.
     Created(FuncId, Value),
     Static(CellId),
+    /// An `arguments` object.
+    Arguments(ContextId, Value),
+    /// A built-in iterator of this kind.
+    Iterator(u8, ContextId, Value),
     /// An instance of a built-in class, by its prototype. A collection is told apart by where it is made.
     Builtin(CellId, Option<(FuncId, Value)>),
     /// Objects that only a profile knows of.
@@ -59,7 +63,10 @@ pub const BIGINT: u16 = 1 << 13;
 /// The analysis lost track: it may be anything besides.
 pub const UNKNOWN: u16 = 1 << 14;
 
-pub const NUMBERS: u16 = LITERAL | PRODUCT | INT32 | WIDE | MIXED | DOUBLE;
+/// A sum of integers, which may be a running total and so outgrow 32 bits. Among doubles it is just one of them.
+pub const TOTAL: u16 = 1 << 15;
+
+pub const NUMBERS: u16 = TOTAL | LITERAL | PRODUCT | INT32 | WIDE | MIXED | DOUBLE;
 pub const BOOL: u16 = TRUE | FALSE;
 /// These mostly stand for "not yet", and are gone by the time that a value is used.
 pub const ABSENT: u16 = UNDEFINED | NULL | HOLE;
@@ -77,6 +84,9 @@ pub const PRIMITIVES: [(u16, Type); 8] = [
 
 /// The largest literal that is taken to be a count or an index, and not part of a hash.
 pub const SMALL: f64 = (1 << 22) as f64;
+
+/// A counter that goes up by no more than this at a time is taken to stay within 32 bits.
+const LARGEST_STEP: f64 = 16.0;
 
 /// How to hold a likely Number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -202,7 +212,7 @@ impl Guess {
         } else if self.has(DOUBLE | PRODUCT | MIXED | UNKNOWN) {
             Some(Form::Either)
         } else {
-            Some(if self.has(WIDE) { Form::Wide } else { Form::Int32 })
+            Some(if self.has(WIDE | TOTAL) { Form::Wide } else { Form::Int32 })
         }
     }
 
@@ -214,7 +224,7 @@ impl Guess {
     }
 }
 
-/// The likely result on Numbers. `factor` is a literal operand of a product.
+/// The likely result on Numbers. `factor` is a literal operand.
 pub fn on_numbers(op: ArithOp, x: u16, y: u16, factor: Option<f64>) -> u16 {
     let is_double = |bits: u16| Guess::from(bits).form() == Some(Form::Double);
     let both = x | y;
@@ -224,10 +234,12 @@ pub fn on_numbers(op: ArithOp, x: u16, y: u16, factor: Option<f64>) -> u16 {
         _ if crate::passes::ranges::is_bitwise(op) => INT32,
         ArithOp::Divide => DOUBLE,
         _ if is_double(x) || is_double(y) || (op == ArithOp::Multiply && both & DOUBLE != 0) => DOUBLE,
+        ArithOp::Add if factor.is_none_or(|step| step.abs() > LARGEST_STEP) => both | TOTAL,
         ArithOp::Add | ArithOp::Subtract => both,
-        ArithOp::Remainder if y & !(LITERAL | INT32) == 0 && x & WIDE != 0 => x & !WIDE | INT32,
+        ArithOp::Remainder if y & !(LITERAL | INT32) == 0 && x & WIDE != 0 => x & !(WIDE | TOTAL) | INT32,
+        ArithOp::Remainder if y & !(LITERAL | INT32) == 0 => both & !TOTAL,
         ArithOp::Remainder => both,
-        ArithOp::Multiply if factor.is_some_and(is_safe_factor) => both | if both & INT32 != 0 { WIDE } else { 0 },
+        ArithOp::Multiply if factor.is_some_and(is_safe_factor) => both | if both & INT32 != 0 { WIDE } else { TOTAL },
         _ if both & (INT32 | WIDE | MIXED) != 0 => MIXED,
         _ => PRODUCT,
     }

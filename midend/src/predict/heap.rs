@@ -2,7 +2,8 @@
 
 use super::guess::{self, ContextId, Guess, Thing};
 use super::solver::Solver;
-use aotc_ir::high::{CellId, Constant, Func, Key, Property, Slot, StaticCell, Type};
+use crate::context::Cx;
+use aotc_ir::high::{CellId, Constant, Func, Key, Property, Shape, Slot, StaticCell, Type};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
@@ -22,6 +23,7 @@ pub enum Place {
     Stray(Key),
     /// True for an array that is surely given a named property, and so is not plain.
     Adorned(Thing),
+    Hidden(Thing, u8),
     Slot(Slot),
     Result(ContextId),
 }
@@ -35,6 +37,14 @@ pub struct Things {
     /// Those that code the analysis cannot see may use.
     pub escaped: IndexSet<Thing, FxBuildHasher>,
     described: FxHashSet<Thing>,
+}
+
+impl Things {
+    /// Whether the thing is likely never to have a property that the shape lacks.
+    pub fn has_only(&self, cx: &Cx, thing: Thing, shape: Shape) -> bool {
+        let is_in_shape = |&key: &Key| cx.program.layouts.find(shape.layout, key).is_some();
+        !self.irregular.contains(&thing) && self.keys[&thing].iter().all(is_in_shape)
+    }
 }
 
 /// Prototype chains are short; a longer one is a cycle in the analysis's picture.
@@ -108,6 +118,8 @@ impl Solver<'_> {
             }
             Thing::Builtin(prototype, _) => Thing::Static(prototype).into(),
             Thing::Static(cell) => self.describe_static(cell),
+            Thing::Arguments(..) => self.builtin("ObjectPrototype"),
+            Thing::Iterator(..) => Guess::default(),
             Thing::Prototype(_) | Thing::Instance(_) | Thing::Literal(..) | Thing::Created(..) => Guess::default(),
             Thing::Seen(_) => Guess::default(),
         };
@@ -151,7 +163,7 @@ impl Solver<'_> {
                 Thing::Function(id) if key == self.cx.names.prototype && !self.replaces_prototype(id) => {
                     self.merge(&mut own, &Thing::Prototype(id).into());
                 }
-                Thing::Function(_) | Thing::AnyArray | Thing::Array(..) if key == self.cx.names.length => {
+                Thing::Function(_) | Thing::AnyArray | Thing::Array(..) | Thing::Arguments(..) if key == self.cx.names.length => {
                     own = guess::INT32.into();
                 }
                 _ => {}
@@ -303,7 +315,6 @@ impl Solver<'_> {
 
     /// Copies every field, as a spread or `Object.assign` does.
     pub fn copy_fields(&mut self, target: &Guess, source: &Guess) {
-        self.make_irregular(target);
         for &from in &source.things {
             self.read(Place::Everything(from));
             for key in self.things.keys.get(&from).cloned().unwrap_or_default() {

@@ -11,12 +11,14 @@ mod calls;
 pub mod guess;
 mod heap;
 mod heat;
+mod literals;
 mod models;
 mod profiled;
 mod shapes;
 mod solver;
 mod transfer;
 
+pub use calls::key_in;
 pub use heap::Place;
 pub use transfer::literal;
 
@@ -37,6 +39,14 @@ pub struct Context {
     pub reached: EntitySet<Block>,
 }
 
+/// A call that is likely to run some function.
+pub struct CallOf {
+    /// How many arguments it passes, if that is fixed.
+    pub count: Option<usize>,
+    /// Whether it is a plain call in the program's own code, and likely to run no other function.
+    pub is_direct: bool,
+}
+
 /// The contexts that one copy of a function's code may run as.
 pub type View = SmallVec<[ContextId; 2]>;
 
@@ -49,8 +59,11 @@ pub struct Prediction {
     places: FxHashMap<Place, Guess>,
     /// The shape of each thing that keeps one from the end of its construction on.
     shapes: FxHashMap<Thing, Shape>,
-    /// The functions that see an instance of a constructor before it is complete.
-    builders: FxHashSet<(FuncId, FuncId)>,
+    /// The functions that see a thing before it is complete.
+    builders: FxHashSet<(Thing, FuncId)>,
+    /// The shape of a literal just before each spread into it.
+    pub spreads: FxHashMap<(FuncId, Value), Shape>,
+    calls: FxHashMap<FuncId, Vec<CallOf>>,
     /// The names that something has as an accessor.
     accessors: FxHashSet<Key>,
     /// The kinds of the instances of built-in classes, by their prototypes.
@@ -77,6 +90,7 @@ pub fn predict(cx: &mut Cx) -> Prediction {
     heat::find_throwers(cx, &mut prediction);
     prediction.hot = heat::hot_functions(cx, &prediction);
     prediction.take_observed_heat();
+    prediction.calls = calls::by_callee(cx, &prediction);
     shapes::assign(cx, &mut prediction, &things);
     prediction.make_observed_shapes(cx);
     prediction
@@ -155,13 +169,20 @@ impl Prediction {
 
     /// The shape of a thing, as the code of `func` sees it.
     pub fn shape(&self, thing: Thing, func: FuncId) -> Option<Shape> {
-        let is_incomplete = matches!(thing, Thing::Instance(class) if self.builders.contains(&(class, func)));
-        self.shapes.get(&thing).copied().filter(|_| !is_incomplete)
+        self.shapes.get(&thing).copied().filter(|_| !self.builders.contains(&(thing, func)))
     }
 
     /// The kind of an instance of a built-in class.
     pub fn kind(&self, thing: Thing) -> Option<u8> {
-        if let Thing::Builtin(prototype, _) = thing { self.kinds.get(&prototype).copied() } else { None }
+        match thing {
+            Thing::Builtin(prototype, _) => self.kinds.get(&prototype).copied(),
+            Thing::Iterator(kind, ..) => Some(kind),
+            _ => None,
+        }
+    }
+
+    pub fn calls_of(&self, id: FuncId) -> &[CallOf] {
+        self.calls.get(&id).map_or(&[], Vec::as_slice)
     }
 
     pub fn may_be_accessor(&self, key: Key) -> bool {

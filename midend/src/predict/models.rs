@@ -39,6 +39,10 @@ pub enum Model {
     FirstArgument,
     Create,
     Assign,
+    /// The same for a literal, whose shape follows from those of its parts.
+    Spread,
+    /// Makes an `arguments` object from its first argument.
+    Arguments,
     SetPrototype,
     DefineProperty,
     /// Stores its third argument in the first, under the second.
@@ -90,7 +94,9 @@ const ROUTINES: &[(&[&str], Model)] = &[
     (&["defineGetter"], Model::DefineGetter),
     (&["defineSetter"], Model::DefineSetter),
     (&["superGet"], Model::SuperGet),
-    (&["copyDataProperties"], Model::Assign),
+    (&["copyDataProperties"], Model::Spread),
+    (&["createArguments", "createMappedArguments"], Model::Arguments),
+    (&["validateTypedArray"], Model::FirstArgument),
     (&["setLiteralPrototype"], Model::SetPrototype),
     (&["deleteKeyed"], Model::Reshapes),
     (&["spreadInto"], Model::Appends(1)),
@@ -293,7 +299,15 @@ impl Solver<'_> {
                 self.set_prototype(&created, &first);
                 return created;
             }
-            Model::Assign => {
+            Model::Arguments => {
+                let ((context, inst), elements) = (self.site(), self.elements(&first));
+                self.write(Place::Elements(Thing::Arguments(context, inst)), &elements);
+                return Thing::Arguments(context, inst).into();
+            }
+            Model::Assign | Model::Spread => {
+                if matches!(model, Model::Assign) || call.arg(2).bits != guess::UNDEFINED {
+                    self.make_irregular(&first);
+                }
                 call.args.iter().skip(1).chain(call.more).for_each(|source| self.copy_fields(&first, source));
                 return first;
             }

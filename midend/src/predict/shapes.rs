@@ -1,4 +1,4 @@
-//! Predicts the shapes of literals and instances.
+//! Predicts the shapes of instances.
 //!
 //! A constructor is followed along the blocks that every call of it runs, into its parent and the
 //! methods that it calls on `this`. A thing keeps the resulting shape if nothing else is ever
@@ -102,7 +102,7 @@ impl Construction<'_> {
                         }
                     }
                     Op::Call(_) | Op::CallKnown(_) | Op::Construct | Op::Apply(_) => {
-                        let is_super = node.op == Op::Construct && is_new_target(func, node.args[2]);
+                        let is_super = func.body.constructs(inst) && is_new_target(func, node.args[2]);
                         if is_super || node.args[1..].iter().take(2).any(|&arg| self.is_instance(func, view, arg)) {
                             let targets = self.targets(view, inst);
                             for (target, view) in &targets {
@@ -119,57 +119,34 @@ impl Construction<'_> {
 
 pub fn assign(cx: &mut Cx, prediction: &mut Prediction, things: &Things) {
     for (&thing, written) in &things.keys {
-        let shape = match thing {
-            Thing::Literal(func, inst) => match cx.generic(func).body[inst].op {
-                Op::NewObject(shape) => shape,
-                _ => continue,
-            },
-            Thing::Instance(class) => {
-                let Some(view) = prediction.funcs.get(&class) else {
-                    continue;
-                };
-                let mut built = Construction {
-                    cx,
-                    prediction,
-                    instance: thing,
-                    keys: IndexSet::new(),
-                    visited: Vec::new(),
-                    is_regular: true,
-                };
-                built.follow(class, view, true, 0);
-                let Construction { keys, visited, is_regular, .. } = built;
-                let is_early = |&(func, seen): &(FuncId, usize)| seen < keys.len() || func == class;
-                prediction.builders.extend(visited.into_iter().filter(is_early).map(|(func, _)| (class, func)));
-                let count = written.len().max(cx.program.funcs[class].instance_properties.into());
-                // Where properties come and go, a few that nearly all objects lack should not size them all.
-                let capacity = if is_regular && keys.len() == count { count } else { count.min(2 * keys.len() + 6) };
-                let capacity = capacity.max(prediction.observed.instance_keys.get(&class).copied().unwrap_or(0));
-                let capacity = capacity.min(MAX_CAPACITY.into()) as u8;
-                cx.instance_capacity[class] = Some(capacity);
-                let layouts = &mut cx.program.layouts;
-                let layout =
-                    keys.iter().fold(LayoutId::EMPTY, |layout, &key| layouts.extend(layout, key, attributes::PLAIN));
-                let shape = Shape { kind: kind::ORDINARY, capacity, layout };
-                for layout in layouts.lineage(layout) {
-                    // Two classes may start alike, and then neither's keys may stand for the other's.
-                    let partial = Shape { layout, ..shape };
-                    cx.completed
-                        .entry(partial)
-                        .and_modify(|other| *other = if *other == shape { shape } else { partial })
-                        .or_insert(shape);
-                }
-                if !is_regular {
-                    continue;
-                }
-                shape
-            }
-            _ => continue,
-        };
-        let is_complete = written.iter().all(|&key| cx.program.layouts.find(shape.layout, key).is_some());
-        if is_complete && !things.irregular.contains(&thing) {
+        let Thing::Instance(class) = thing else { continue };
+        let Some(view) = prediction.funcs.get(&class) else { continue };
+        let mut built =
+            Construction { cx, prediction, instance: thing, keys: IndexSet::new(), visited: Vec::new(), is_regular: true };
+        built.follow(class, view, true, 0);
+        let Construction { keys, visited, is_regular, .. } = built;
+        let is_early = |&(func, seen): &(FuncId, usize)| seen < keys.len() || func == class;
+        prediction.builders.extend(visited.into_iter().filter(is_early).map(|(func, _)| (thing, func)));
+        let count = written.len().max(cx.program.funcs[class].instance_properties.into());
+        // Where properties come and go, a few that nearly all objects lack should not size them all.
+        let capacity = if is_regular && keys.len() == count { count } else { count.min(2 * keys.len() + 6) };
+        let capacity = capacity.max(prediction.observed.instance_keys.get(&class).copied().unwrap_or(0));
+        let capacity = capacity.min(MAX_CAPACITY.into()) as u8;
+        cx.instance_capacity[class] = Some(capacity);
+        let layouts = &mut cx.program.layouts;
+        let layout = keys.iter().fold(LayoutId::EMPTY, |layout, &key| layouts.extend(layout, key, attributes::PLAIN));
+        let shape = Shape { kind: kind::ORDINARY, capacity, layout };
+        for layout in layouts.lineage(layout) {
+            // Two classes may start alike, and then neither's keys may stand for the other's.
+            let partial = Shape { layout, ..shape };
+            let known = cx.completed.entry(partial).or_insert(shape);
+            *known = if *known == shape { shape } else { partial };
+        }
+        if is_regular && things.has_only(cx, thing, shape) {
             prediction.shapes.insert(thing, shape);
         }
     }
+    super::literals::assign(cx, prediction, things);
     // Whatever serves as a prototype is watched, which changes its header.
     let prototypes = prediction.places.iter().filter(|(place, _)| matches!(place, super::Place::Prototype(_)));
     for thing in prototypes.flat_map(|(_, guess)| &guess.things) {

@@ -1,6 +1,6 @@
 //! The likely result of each instruction, and what it adds to the picture of the heap.
 
-use super::calls::Call;
+use super::calls::{Call, key_in};
 use super::guess::{self, Guess, Thing};
 use super::heap::Place;
 use super::solver::Solver;
@@ -24,6 +24,10 @@ pub fn typed_element(kind: u8) -> u16 {
 
 pub fn literal(body: &Body, value: Value) -> Option<f64> {
     if let Op::Const(constant) = body[value].op { constant.as_number() } else { None }
+}
+
+fn is_iterator(guess: &Guess) -> bool {
+    !guess.has(guess::UNKNOWN) && guess.things.iter().all(|thing| matches!(thing, Thing::Iterator(..)))
 }
 
 fn arith(op: ArithOp, x: &Guess, y: &Guess, literals: [Option<f64>; 2]) -> Guess {
@@ -170,13 +174,18 @@ impl Solver<'_> {
                 let has_kind = |thing| self.found.kind(thing).is_some_and(|kind| (first..=last).contains(&kind));
                 let mut outcomes = self.test(&args[0], Type::NONE, has_kind);
                 // Few things have a known kind, so "no" says little.
-                outcomes.bits |= guess::TRUE;
+                let is_known = |it: &Thing| it.is_array() || matches!(it, Thing::Literal(..) | Thing::Iterator(..));
+                if !args[0].only_things().is_some_and(|things| things.iter().all(is_known)) {
+                    outcomes.bits |= guess::TRUE;
+                }
                 return outcomes;
             }
 
             Op::GetNamed(key) => return self.get(&args[0], key),
             Op::SetNamed(key, _) => self.set(&args[0], key, &args[1]),
             Op::DefineNamed(key) => args[0].things.iter().for_each(|&thing| self.define(thing, key, &args[1])),
+            Op::GetKeyed if let Some(key) = key_in(cx, body, node.args[1]) => return self.get(&args[0], key),
+            Op::SetKeyed(_) if let Some(key) = key_in(cx, body, node.args[1]) => self.set(&args[0], key, &args[2]),
             Op::GetKeyed => return self.get_keyed(&args[0], &args[1]),
             Op::SetKeyed(_) => {
                 if !args[1].is(guess::NUMBERS) {
@@ -191,6 +200,18 @@ impl Solver<'_> {
                 return element;
             }
             Op::ArrayPush => self.set_elements(&args[0], &args[1]),
+            Op::ArrayExtend => {
+                let added = self.elements(&args[1]);
+                self.set_elements(&args[0], &added);
+            }
+            Op::LoadHidden(slot, ty) if ty.may_be(Type::OBJECT) && is_iterator(&args[0]) => {
+                let mut result = Guess::default();
+                for &thing in &args[0].things {
+                    let held = self.read(Place::Hidden(thing, slot));
+                    self.merge(&mut result, &held);
+                }
+                return result;
+            }
             Op::ArrayLength => return guess::INT32.into(),
             Op::LoadTyped(element) => return typed_element(kind::INT8_ARRAY + element as u8).into(),
             Op::PrototypeOf => {
@@ -208,6 +229,12 @@ impl Solver<'_> {
                 self.things.keys.entry(thing).or_default();
                 let keys = layouts.lineage(shape.layout).filter_map(|layout| layouts.last(layout));
                 keys.zip(args.iter().rev()).for_each(|((_, key, _), value)| self.define(thing, key, value));
+                return thing.into();
+            }
+            Op::NewObject(shape) if (kind::ARRAY_ITERATOR..=kind::STRING_ITERATOR).contains(&shape.kind) => {
+                let thing = Thing::Iterator(shape.kind, context, inst);
+                self.write(Place::Prototype(thing), &args[0]);
+                (0..).zip(&args[1..]).for_each(|(slot, value)| self.write(Place::Hidden(thing, slot), value));
                 return thing.into();
             }
             Op::NewArray => {

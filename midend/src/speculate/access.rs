@@ -2,13 +2,11 @@
 
 use super::specialise::Specialiser;
 use crate::passes::globals::own_data;
+use crate::passes::known;
 use crate::predict::guess::{self, Form, Guess, Thing};
-use crate::predict::{Place, code_of};
-use aotc_ir::high::{
-    ArithOp, CompareOp, Constant, Element, FuncId, FuncKind, Key, LayoutId, Op, Shape, StrId, Type, UnaryOp,
-};
+use crate::predict::{Place, code_of, key_in};
+use aotc_ir::high::{ArithOp, CompareOp, Constant, Element, FuncId, Key, Op, Shape, StrId, Type, UnaryOp};
 use aotc_ir::{Terminator, Value};
-use aotc_layout::cell::kind;
 use aotc_layout::object::view;
 
 /// Testing more shapes in turn is slower than an inline cache.
@@ -16,7 +14,7 @@ const MAX_SHAPES: usize = 4;
 
 impl Specialiser<'_> {
     /// The shapes of a receiver, if all are known and few.
-    fn shapes(&self, receiver: &Guess) -> Option<Vec<Shape>> {
+    pub fn shapes(&self, receiver: &Guess) -> Option<Vec<Shape>> {
         let func = self.frames[self.at.frame].func;
         let shapes = receiver.only_things()?.iter().map(|&thing| self.sources.prediction.shape(thing, func));
         let mut shapes: Vec<Shape> = shapes.collect::<Option<_>>()?;
@@ -26,12 +24,7 @@ impl Specialiser<'_> {
     }
 
     fn inline_slot(&self, shape: Shape, key: Key) -> Option<u8> {
-        self.cx
-            .program
-            .layouts
-            .find(shape.layout, key)
-            .and_then(|(slot, _)| u8::try_from(slot).ok())
-            .filter(|&slot| slot < shape.capacity)
+        known::slot(self.cx, &[shape], key)
     }
 
     fn is_array(receiver: &Guess) -> bool {
@@ -54,7 +47,7 @@ impl Specialiser<'_> {
     /// Whether all of the receivers are likely to have one header and prototype, so that one cache entry serves.
     pub fn is_monomorphic(&self, receiver: &Guess) -> bool {
         match receiver.only_things() {
-            Some(&[Thing::Builtin(..)]) => true,
+            Some(&[Thing::Builtin(..) | Thing::Iterator(..) | Thing::Function(_)]) => true,
             Some([_]) if self.shapes(receiver).is_some() => true,
             _ => Self::is_array(receiver),
         }
@@ -264,7 +257,22 @@ impl Specialiser<'_> {
         Some(result)
     }
 
+    /// The name that the current keyed access is likely to use, guarded.
+    fn likely_name(&mut self) -> Option<Key> {
+        let (frame, original) = self.copied_from[self.inst].filter(|_| !self.guess_arg(0).is_empty())?;
+        let generic = &self.cx.generic(self.frames[frame].func).body;
+        let key = key_in(self.cx, generic, generic[original].args[1])?;
+        Some(key).filter(|&key| self.is_plain(&self.guess_arg(0), key)).inspect(|&key| {
+            let expected = self.constant(key.into());
+            let is_expected = self.emit(Op::Compare(CompareOp::StrictEqual), &[self.arg(1), expected]);
+            self.guard(Op::Guard(true), &[is_expected]);
+        })
+    }
+
     pub fn get_keyed(&mut self) -> Option<Value> {
+        if let Some(key) = self.likely_name() {
+            return self.get_named(key);
+        }
         let (receiver, key) = (self.guess_arg(0), self.guess_arg(1));
         let is_literal = |thing: &Thing| matches!(thing, Thing::Literal(..) | Thing::Created(..)) || thing.is_array();
         let Some(form) = self.index_form(&receiver, &key) else {
@@ -301,7 +309,11 @@ impl Specialiser<'_> {
         };
         let otherwise = |this: &mut Self| {
             let index = this.number(this.arg(1), if form == Form::Wide { form } else { Form::Int32 });
-            this.guard(Op::TrySetKeyed, &[this.arg(0), index, this.arg(2)]);
+            let mut object = this.arg(0);
+            if Self::is_array(&receiver) {
+                object = this.guard(Op::CheckType(Type::ARRAY), &[object]);
+            }
+            this.guard(Op::TrySetKeyed, &[object, index, this.arg(2)]);
             undefined
         };
         Some(if value.has(guess::NUMBERS | guess::UNKNOWN) {
@@ -309,21 +321,5 @@ impl Specialiser<'_> {
         } else {
             otherwise(self)
         })
-    }
-
-    pub fn create_this(&mut self) -> Option<Value> {
-        let (callee, target) = (self.only_code(&self.guess_arg(0))?, self.only_code(&self.guess_arg(1))?);
-        let funcs = &self.cx.program.funcs;
-        if funcs[callee].kind == FuncKind::Function || funcs[target].kind == FuncKind::Function {
-            return None;
-        }
-        self.guard(Op::CheckCode(callee), &[self.arg(0)]);
-        if funcs[callee].kind == FuncKind::SelfConstructor {
-            return Some(self.constant(Constant::Undefined));
-        }
-        let new_target = self.guard(Op::CheckCode(target), &[self.arg(1)]);
-        let prototype = self.guard(Op::InstancePrototype, &[new_target]);
-        let shape = Shape { kind: kind::ORDINARY, capacity: self.cx.capacity_for(target), layout: LayoutId::EMPTY };
-        Some(self.emit(Op::NewObject(shape), &[prototype]))
     }
 }

@@ -11,7 +11,7 @@ const INSTRUCTIONS_PER_TIGHT: usize = 3;
 /// Whether the fast body is mostly loops that call nothing, which run many times faster than generic code.
 pub fn clearly_pays(cx: &Cx, func: &Func) -> bool {
     let (body, cfg) = (&func.body, Cfg::new(&func.body));
-    let is_call = |op| matches!(op, Op::Call(_) | Op::CallKnown(_) | Op::Construct | Op::Apply(_));
+    let is_call = |op| matches!(op, Op::Call(_) | Op::CallKnown(_) | Op::CallDirect(_) | Op::Construct | Op::Apply(_));
     let mut is_tight = cranelift_entity::EntitySet::new();
     for cycle in cfg.loops.values() {
         let mut usual = cycle.blocks.iter().filter(|&&block| !body[block].cold).flat_map(|&block| &body[block].insts);

@@ -6,7 +6,7 @@ use crate::explain::{self, Refusal};
 use crate::passes::splice::{self, Continuation};
 use crate::predict::guess::{self, Guess};
 use crate::predict::{View, code_of};
-use aotc_ir::high::{Constant, FuncId, FuncKind, InlinedCopy, Key, Op};
+use aotc_ir::high::{Constant, FuncId, FuncKind, InlinedCopy, Key, Node, Op, Type};
 use aotc_ir::{Cfg, Edge, Terminator, Value};
 
 /// The heaviest callee that is inlined in a loop. Elsewhere it is [`LIGHT`].
@@ -38,6 +38,9 @@ impl Specialiser<'_> {
         self.require(prediction.hot.contains(code), code, Refusal::Rare)?;
         self.require(!is_recursive, code, Refusal::Recursive)?;
         self.require(chain.len() <= MAX_DEPTH, code, Refusal::TooDeep)?;
+        if !self.sources.gains_from_inlining(code, &view) {
+            return None;
+        }
         let is_in_loop = self.at.loop_depth > 0;
         let weight = self.sources.weight(code, &view, if is_in_loop || func.is_builtin { HEAVY } else { LIGHT });
         let weight = self.require(weight.is_some(), code, Refusal::TooHeavy).and(weight)?;
@@ -116,6 +119,7 @@ impl Specialiser<'_> {
             view: target.view,
             caller: Some(self.at.frame),
             is_paid_for: true,
+            arguments: Some(passed[if callee.kind == FuncKind::Routine { 0 } else { 3 }..].to_vec()),
         });
     }
 
@@ -127,32 +131,26 @@ impl Specialiser<'_> {
         Continuation { returned, handler, is_cold: false }
     }
 
-    /// `f.call(this, …)`, once inlined, applies `f` to an array that is made just for that.
-    fn known_arguments(&mut self) -> Option<Vec<Value>> {
-        let mut list = self.aliases.resolve(self.arg(3));
-        while let Op::Assume(_) = self.body[list].op {
-            list = self.body[list].args[0];
-        }
-        let frame = self.cx.generic(self.frames[self.at.frame].func);
-        let (_, original) = self.copied_from[self.inst]?;
-        let is_own_rest =
-            frame.is_builtin && frame.rest.is_some() && frame.params().last() == Some(&frame.body[original].args[3]);
-        (is_own_rest && self.body[list].op == Op::NewArray)
-            .then(|| [&self.body[self.inst].args[..3], &self.body[list].args].concat())
+    /// Returns whether it did.
+    fn apply_to_call(&mut self) -> bool {
+        let Node { op: Op::Apply(text), args, .. } = self.body[self.inst].clone() else { return false };
+        let constructs = self.body.constructs(self.inst);
+        let is_decided = !constructs || self.body[args[2]].ty == Type::FUNCTION;
+        let Some(listed) = is_decided.then(|| self.listed_arguments()).flatten() else { return false };
+        let (op, fixed) = if constructs { (Op::Construct, &args[..3]) } else { (Op::Call(text), &args[..2]) };
+        (self.body[self.inst].op, self.body[self.inst].args) = (op, [fixed, &listed].concat().into());
+        true
     }
 
     /// Returns whether it has sent exceptions to the handler itself.
     pub fn call(&mut self, handler: Option<Edge>) -> bool {
-        let (op, mut passed) = (self.body[self.inst].op, self.body[self.inst].args.to_vec());
-        if let Op::Apply(text) = op {
-            let Some(known) = self.known_arguments() else {
-                self.keep();
-                return false;
-            };
-            (self.body[self.inst].op, self.body[self.inst].args) =
-                (Op::Call(text), [&known[..2], &known[3..]].concat().into());
-            passed = known;
+        if let Op::Apply(_) = self.body[self.inst].op
+            && !self.apply_to_call()
+        {
+            self.keep();
+            return false;
         }
+        let (op, mut passed) = (self.body[self.inst].op, self.body[self.inst].args.to_vec());
         let callee = match op {
             Op::CallRoutine(code) | Op::CallKnown(code) => guess::Thing::Function(code).into(),
             _ => self.guess_arg(0),
@@ -161,6 +159,7 @@ impl Specialiser<'_> {
         let targets: Vec<Target> =
             codes.iter().filter(|_| codes.len() <= MAX_TARGETS).filter_map(|&code| self.target(code)).collect();
         let Some(waiting) = self.waiting_state().filter(|_| !targets.is_empty()) else {
+            self.make_direct(&callee);
             self.keep();
             return false;
         };

@@ -7,8 +7,11 @@
 mod access;
 mod bigints;
 mod budget;
+mod direct;
 mod inline;
+mod lists;
 mod numbers;
+mod objects;
 mod profiled;
 mod reentry;
 mod specialise;
@@ -28,7 +31,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::OnceLock;
 
 /// The passes that are not in the pipeline's tables, since they look at the whole program.
-pub const PASSES: [&str; 5] = [signatures::NAME, "constants", "speculate", "inline", "reenter"];
+pub const PASSES: [&str; 6] = [signatures::NAME, "constants", "speculate", "inline", "reenter", direct::NAME];
 
 /// A larger function is only compiled generically. This keeps points, plans and build time in bounds.
 const MAX_INSTRUCTIONS: usize = 8000;
@@ -98,6 +101,7 @@ pub fn fast_bodies(cx: &mut Cx) -> FastBodies {
         return fast;
     }
     let prediction = predict::predict(cx);
+    direct::assign_signatures(cx, &prediction);
     let cx = &*cx;
     let is_unlikely = |id: &FuncId| !cx.program.funcs[*id].is_builtin && !prediction.funcs.contains_key(id);
     fast.unlikely.extend(cx.program.funcs.keys().filter(is_unlikely));

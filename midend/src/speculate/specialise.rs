@@ -17,6 +17,8 @@ pub struct Frame {
     pub caller: Option<usize>,
     /// Whether its light callees were part of its weight.
     pub is_paid_for: bool,
+    /// What an inlined call passes.
+    pub arguments: Option<Vec<Value>>,
 }
 
 /// A block that is still to be specialised.
@@ -54,13 +56,19 @@ pub struct Specialiser<'a> {
 pub fn run(sources: &Sources, id: FuncId) -> (Func, Vec<FuncId>) {
     let (cx, prediction) = (sources.cx, sources.prediction);
     let mut func = sources.with_states(id).clone();
+    sources.list_rest_parameter(id, &mut func);
+    if let Some(types) = &cx.signatures[id] {
+        let params = func.params().to_vec();
+        func.body[params[Func::NEW_TARGET]].ty = Type::UNDEFINED;
+        params[Func::FIRST_FORMAL..].iter().zip(types).for_each(|(&formal, &ty)| func.body[formal].ty = ty);
+    }
     let entry = Work { block: Block::ENTRY, frame: 0, loop_depth: 0 };
     let no_state = func.body[Block::ENTRY].insts[0];
     let mut specialiser = Specialiser {
         cx,
         sources,
         body: std::mem::take(&mut func.body),
-        frames: vec![Frame { func: id, view: prediction.funcs[&id].clone(), caller: None, is_paid_for: false }],
+        frames: vec![Frame { func: id, view: prediction.funcs[&id].clone(), caller: None, is_paid_for: false, arguments: None }],
         copies: Vec::new(),
         copied_from: SecondaryMap::new(),
         pending: Default::default(),
@@ -129,6 +137,8 @@ impl Specialiser<'_> {
     fn instruction(&mut self, handler: Option<Edge>) -> bool {
         let op = self.body[self.inst].op;
         let replaced = match op {
+            _ if self.copied_from[self.inst].is_none() => None,
+            Op::CallRoutine(_) if let Some(nothing) = self.spread_object() => Some(nothing),
             Op::Call(_) | Op::CallKnown(_) | Op::Construct | Op::CallRoutine(_) | Op::Apply(_) => {
                 return self.call(handler);
             }
@@ -140,6 +150,7 @@ impl Specialiser<'_> {
             Op::SetKeyed(_) => self.set_keyed(),
             Op::GetGlobal(name, _) => self.get_global(name),
             Op::CreateThis(_) => self.create_this(),
+            Op::InstanceOf => self.instance_of(),
             Op::Initialized(_) => Some(self.guard(Op::CheckType(Type::ANY.without(Type::HOLE)), &[self.arg(0)])),
             Op::Arith(_) | Op::Unary(_) | Op::Compare(_) | Op::Math(_) => self.operator(),
             Op::Truthy => self.truthy(),
@@ -166,6 +177,12 @@ impl Specialiser<'_> {
                 original,
                 inlined,
             ));
+            // A fast body spares a built-in the array of its arguments.
+            let spares_array = |&id: &FuncId| self.cx.program.funcs[id].is_builtin && self.cx.program.funcs[id].rest.is_some();
+            if let Op::Apply(_) = self.body[self.inst].op {
+                let callees = self.sources.prediction.callees_of(&self.frames[frame].view, original);
+                self.callees.extend(callees.into_iter().filter(spares_array));
+            }
         }
     }
 
@@ -197,7 +214,16 @@ impl Specialiser<'_> {
             Op::IsType(ty) => !ty.may_be(Type::NULLISH | Type::HOLE),
             _ => false,
         };
-        (self.is_in_builtin() && is_for_usual_case && self.guess(test).bits == guess::TRUE).then_some(true)
+        match self.guess(test).bits {
+            guess::TRUE if self.is_in_builtin() && is_for_usual_case => Some(true),
+            // An iterator would otherwise merge with what stands for an array's.
+            guess::FALSE if self.is_in_routine("iterateOpen") && self.body[test].op == Op::IsPlainArray => Some(false),
+            _ => None,
+        }
+    }
+
+    fn is_in_routine(&self, name: &str) -> bool {
+        self.cx.program.routines.get(name) == Some(&self.frames[self.at.frame].func)
     }
 
     pub fn is_in_builtin(&self) -> bool {

@@ -1,8 +1,8 @@
 //! Estimates how much code inlining a function brings, with all that would be inlined into it in turn.
 
 use super::Sources;
-use crate::predict::View;
-use aotc_ir::Cfg;
+use crate::predict::{View, guess};
+use aotc_ir::{Cfg, Value};
 use aotc_ir::high::{FuncId, Op};
 
 /// A call that stays a call, with its rooting and the side exit after it.
@@ -16,7 +16,7 @@ impl Sources<'_> {
     /// `None` if it is above the limit, or cannot be inlined.
     pub fn weight(&self, code: FuncId, view: &View, limit: usize) -> Option<usize> {
         let func = self.cx.generic(code);
-        if view.is_empty() || func.runs_once || func.body.size() > 8 * limit {
+        if view.is_empty() || func.runs_once || func.body.size() > 8 * limit || !self.gains_from_inlining(code, view) {
             return None;
         }
         let mut weight = 1;
@@ -46,6 +46,16 @@ impl Sources<'_> {
             }
         }
         Some(weight)
+    }
+
+    /// Some built-ins only hand on to a method of their argument, which is of no use unless that is known.
+    pub fn gains_from_inlining(&self, code: FuncId, view: &View) -> bool {
+        let func = self.cx.generic(code);
+        let is_known = |&formal: &Value| {
+            let guess = self.prediction.guess(view, formal);
+            !guess.has(guess::UNKNOWN) && (guess.things.len() <= 1 || guess.things.iter().all(|it| it.is_array()))
+        };
+        !func.needs_known_arguments || func.formals().iter().all(is_known)
     }
 
     pub fn has_loop(&self, code: FuncId) -> bool {

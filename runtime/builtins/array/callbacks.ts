@@ -92,7 +92,7 @@ $define(ArrayPrototype, {
   /** @inline */
   find(predicate: unknown, thisArg?: unknown): unknown {
     if (!$isPlainArray(this) || !$isCallable(predicate)) {
-      return findElement(toObject(this), undefined, predicate, thisArg, FORWARDS, ITERATE_VALUES);
+      return findElement(toObject(this), undefined, predicate, thisArg, FORWARDS, arrayValueStep);
     }
     const length = this.length;
     for (let index: u32 = 0; index < length; index++) {
@@ -105,7 +105,7 @@ $define(ArrayPrototype, {
   /** @inline */
   findIndex(predicate: unknown, thisArg?: unknown): int {
     if (!$isPlainArray(this) || !$isCallable(predicate)) {
-      return findElement(toObject(this), undefined, predicate, thisArg, FORWARDS, ITERATE_KEYS) as int;
+      return findElement(toObject(this), undefined, predicate, thisArg, FORWARDS, arrayKeyStep) as int;
     }
     const length = this.length;
     for (let index: u32 = 0; index < length; index++) {
@@ -115,11 +115,11 @@ $define(ArrayPrototype, {
   },
 
   findLast(predicate: unknown, thisArg?: unknown): unknown {
-    return findElement(toObject(this), undefined, predicate, thisArg, BACKWARDS, ITERATE_VALUES);
+    return findElement(toObject(this), undefined, predicate, thisArg, BACKWARDS, arrayValueStep);
   },
 
   findLastIndex(predicate: unknown, thisArg?: unknown): int {
-    return findElement(toObject(this), undefined, predicate, thisArg, BACKWARDS, ITERATE_KEYS) as int;
+    return findElement(toObject(this), undefined, predicate, thisArg, BACKWARDS, arrayKeyStep) as int;
   },
 
   /** @inline */
@@ -219,9 +219,9 @@ function findElement(
   const length = lengthToVisit(object, typedLength, predicate);
   for (let index: int = step === FORWARDS ? 0 : length - 1; index >= 0 && index < length; index += step) {
     const value = object[index];
-    if ($call(predicate, thisArg, value, index, object)) return kind === ITERATE_KEYS ? index : value;
+    if ($call(predicate, thisArg, value, index, object)) return kind === arrayKeyStep ? index : value;
   }
-  return kind === ITERATE_KEYS ? -1 : undefined;
+  return kind === arrayKeyStep ? -1 : undefined;
 }
 
 /** `initial` is the hole if there is none. */

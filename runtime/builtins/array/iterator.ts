@@ -1,51 +1,66 @@
 // The iterator that arrays, array-likes and typed arrays share.
 
-const ITERATE_KEYS = 0;
-const ITERATE_VALUES = 1;
-const ITERATE_ENTRIES = 2;
-
 /** @kind ArrayIterator */
 declare class JsArrayIterator extends NativeIterator {
   /** It is `undefined` once the end has been reached. */
   $iteratedArray: JsObject | undefined;
   $arrayPosition: int;
-  $arrayIterationKind: i32;
-  constructor(prototype: JsObject, next: JsFunction, step: JsFunction, array: JsObject, position: int, kind: i32);
+  constructor(prototype: JsObject, next: JsFunction, step: JsFunction, array: JsObject, position: int);
 }
 
-function createArrayIterator(array: JsObject, kind: i32): JsArrayIterator {
-  return new JsArrayIterator(ArrayIteratorPrototype, arrayIteratorNext, arrayIteratorStep, array, 0, kind);
+/** @inline */
+function createArrayIterator(array: JsObject, step: JsFunction): JsArrayIterator {
+  return new JsArrayIterator(ArrayIteratorPrototype, arrayIteratorNext, step, array, 0);
 }
 
 /** The iterator that a loop over a plain array did without, after so many steps. */
 function arrayIteratorAt(array: JsObject, position: int): JsObject {
-  const iterator = createArrayIterator(array, ITERATE_VALUES);
+  const iterator = createArrayIterator(array, arrayValueStep);
   iterator.$arrayPosition = position;
   return iterator;
 }
 
-const arrayIteratorStep = $function("", function (this: unknown): unknown {
-  const iterator = this as JsArrayIterator;
+/**
+ * Gives the index that it has passed, or -1 at the end.
+ * @inline
+ */
+function advanceArrayIterator(iterator: JsArrayIterator): int {
   const array = iterator.$iteratedArray;
-  if (array === undefined) return $hole;
+  if (array === undefined) return -1;
   const index = iterator.$arrayPosition;
-  const length = isTypedArray(array)
-    ? validViewLength(array, "Array Iterator.prototype.next")
-    : lengthOfArrayLike(array);
-  if (index >= length) {
-    iterator.$iteratedArray = undefined;
-    return $hole;
+  if (index < (isTypedArray(array) ? array.$viewLength : lengthOfArrayLike(array))) {
+    iterator.$arrayPosition = (index + 1) as int;
+    return index;
   }
-  iterator.$arrayPosition = $compact(index + 1);
-  const kind = iterator.$arrayIterationKind;
-  if (kind === ITERATE_KEYS) return index;
-  const value = array[index];
-  return kind === ITERATE_VALUES ? value : [index, value];
+  if (isTypedArray(array) && array.$viewLength === 0) validViewLength(array, "Array Iterator.prototype.next");
+  iterator.$iteratedArray = undefined;
+  return -1;
+}
+
+/** @inline */
+const arrayKeyStep = $function("", function (this: unknown): unknown {
+  const index = advanceArrayIterator(this as JsArrayIterator);
+  return index < 0 ? $hole : index;
 });
 
+/** @inline */
+const arrayValueStep = $function("", function (this: unknown): unknown {
+  const array = (this as JsArrayIterator).$iteratedArray;
+  const index = advanceArrayIterator(this as JsArrayIterator);
+  return index < 0 ? $hole : (array as JsObject)[index];
+});
+
+/** @inline */
+const arrayEntryStep = $function("", function (this: unknown): unknown {
+  const array = (this as JsArrayIterator).$iteratedArray;
+  const index = advanceArrayIterator(this as JsArrayIterator);
+  return index < 0 ? $hole : [index, (array as JsObject)[index]];
+});
+
+/** @inline */
 const arrayIteratorNext = $function("next", function (this: unknown): JsObject {
   if (!(this instanceof JsArrayIterator)) throwIncompatibleReceiver("Array Iterator.prototype.next", this);
-  return iterResultOf($call(arrayIteratorStep, this));
+  return iterResultOf($call(this.$nativeStep, this));
 });
 
 const ArrayIteratorPrototype = $object(IteratorPrototype);
@@ -54,8 +69,9 @@ $define(ArrayIteratorPrototype, {
   [symbolToStringTag]: $readonly("Array Iterator"),
 });
 
+/** @inline */
 const arrayValues = $function("values", function (this: unknown): JsObject {
-  return createArrayIterator(toObject(this), ITERATE_VALUES);
+  return createArrayIterator(toObject(this), arrayValueStep);
 });
 
 const arrayUnscopables = {
@@ -79,11 +95,13 @@ const arrayUnscopables = {
 };
 
 $define(ArrayPrototype, {
+  /** @inline */
   keys(): JsObject {
-    return createArrayIterator(toObject(this), ITERATE_KEYS);
+    return createArrayIterator(toObject(this), arrayKeyStep);
   },
+  /** @inline */
   entries(): JsObject {
-    return createArrayIterator(toObject(this), ITERATE_ENTRIES);
+    return createArrayIterator(toObject(this), arrayEntryStep);
   },
   values: arrayValues,
   [symbolIterator]: arrayValues,

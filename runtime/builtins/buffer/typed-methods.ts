@@ -3,8 +3,9 @@
 // Converting an argument may shrink or detach the buffer, so a method reads the length again before it
 // hands a range to the kernel.
 
+/** @inline */
 const typedArrayValues = $function("values", function (this: unknown): JsObject {
-  return createArrayIterator(validateTypedArray(this, "%TypedArray%.prototype.values"), ITERATE_VALUES);
+  return createArrayIterator(validateTypedArray(this, "%TypedArray%.prototype.values"), arrayValueStep);
 });
 
 $define(TypedArrayPrototype, {
@@ -33,11 +34,13 @@ $define(TypedArrayPrototype, {
     return isTypedArray(this) ? typedArrayName(this) : undefined;
   },
 
+  /** @inline */
   entries(): JsObject {
-    return createArrayIterator(validateTypedArray(this, "%TypedArray%.prototype.entries"), ITERATE_ENTRIES);
+    return createArrayIterator(validateTypedArray(this, "%TypedArray%.prototype.entries"), arrayEntryStep);
   },
+  /** @inline */
   keys(): JsObject {
-    return createArrayIterator(validateTypedArray(this, "%TypedArray%.prototype.keys"), ITERATE_KEYS);
+    return createArrayIterator(validateTypedArray(this, "%TypedArray%.prototype.keys"), arrayKeyStep);
   },
   values: typedArrayValues,
   [symbolIterator]: typedArrayValues,
@@ -244,22 +247,22 @@ $define(TypedArrayPrototype, {
 
   find(predicate: unknown, thisArg?: unknown): unknown {
     const array = validateTypedArray(this, "%TypedArray%.prototype.find");
-    return findElement(array, array.$viewLength, predicate, thisArg, FORWARDS, ITERATE_VALUES);
+    return findElement(array, array.$viewLength, predicate, thisArg, FORWARDS, arrayValueStep);
   },
 
   findIndex(predicate: unknown, thisArg?: unknown): i32 {
     const array = validateTypedArray(this, "%TypedArray%.prototype.findIndex");
-    return findElement(array, array.$viewLength, predicate, thisArg, FORWARDS, ITERATE_KEYS) as i32;
+    return findElement(array, array.$viewLength, predicate, thisArg, FORWARDS, arrayKeyStep) as i32;
   },
 
   findLast(predicate: unknown, thisArg?: unknown): unknown {
     const array = validateTypedArray(this, "%TypedArray%.prototype.findLast");
-    return findElement(array, array.$viewLength, predicate, thisArg, BACKWARDS, ITERATE_VALUES);
+    return findElement(array, array.$viewLength, predicate, thisArg, BACKWARDS, arrayValueStep);
   },
 
   findLastIndex(predicate: unknown, thisArg?: unknown): i32 {
     const array = validateTypedArray(this, "%TypedArray%.prototype.findLastIndex");
-    return findElement(array, array.$viewLength, predicate, thisArg, BACKWARDS, ITERATE_KEYS) as i32;
+    return findElement(array, array.$viewLength, predicate, thisArg, BACKWARDS, arrayKeyStep) as i32;
   },
 
   reduce(callback: unknown, initial?: unknown): unknown {

@@ -23,22 +23,26 @@ function advanceTableIterator(iterator: TableIterator): number {
   return cursor;
 }
 
+/** @inline */
 const tableKeyStep = $function("", function (this: unknown): unknown {
   const cursor = advanceTableIterator(this as TableIterator);
   return cursor < 0 ? $hole : table_key((this as TableIterator).$iteratedTable, cursor);
 });
 
+/** @inline */
 const mapValueStep = $function("", function (this: unknown): unknown {
   const cursor = advanceTableIterator(this as TableIterator);
   return cursor < 0 ? $hole : table_value((this as TableIterator).$iteratedTable, cursor);
 });
 
+/** @inline */
 const mapEntryStep = $function("", function (this: unknown): unknown {
   const table = (this as TableIterator).$iteratedTable;
   const cursor = advanceTableIterator(this as TableIterator);
   return cursor < 0 ? $hole : [table_key(table, cursor), table_value(table, cursor)];
 });
 
+/** @inline */
 const setEntryStep = $function("", function (this: unknown): unknown {
   const cursor = advanceTableIterator(this as TableIterator);
   if (cursor < 0) return $hole;
@@ -46,11 +50,13 @@ const setEntryStep = $function("", function (this: unknown): unknown {
   return [key, key];
 });
 
+/** @inline */
 const mapIteratorNext = $function("next", function (this: unknown): JsObject {
   if (!(this instanceof JsMapIterator)) throwIncompatibleReceiver("Map Iterator.prototype.next", this);
   return iterResultOf($call(this.$nativeStep, this));
 });
 
+/** @inline */
 const setIteratorNext = $function("next", function (this: unknown): JsObject {
   if (!(this instanceof JsSetIterator)) throwIncompatibleReceiver("Set Iterator.prototype.next", this);
   return iterResultOf($call(this.$nativeStep, this));

@@ -40,6 +40,7 @@ $define(MapConstructor, {
   },
 });
 
+/** @inline */
 const mapEntries = $function("entries", function (this: unknown): JsObject {
   return createMapIterator(mapTable(this, "Map.prototype.entries"), mapEntryStep);
 });
@@ -81,6 +82,7 @@ $define(MapPrototype, {
     }
   },
 
+  /** @inline */
   keys(): JsObject {
     return createMapIterator(mapTable(this, "Map.prototype.keys"), tableKeyStep);
   },
@@ -90,6 +92,7 @@ $define(MapPrototype, {
     return table_size(mapTable(this, "get Map.prototype.size"));
   },
 
+  /** @inline */
   values(): JsObject {
     return createMapIterator(mapTable(this, "Map.prototype.values"), mapValueStep);
   },

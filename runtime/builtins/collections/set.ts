@@ -27,6 +27,7 @@ $define(SetConstructor, {
   },
 });
 
+/** @inline */
 const setValues = $function("values", function (this: unknown): JsObject {
   return createSetIterator(setTable(this, "Set.prototype.values"), tableKeyStep);
 });
@@ -52,6 +53,7 @@ $define(SetPrototype, {
     table_clear(setTable(this, "Set.prototype.clear"));
   },
 
+  /** @inline */
   entries(): JsObject {
     return createSetIterator(setTable(this, "Set.prototype.entries"), setEntryStep);
   },

@@ -16,3 +16,22 @@ function createArguments(values: unknown[], callee: JsFunction | undefined): JsO
 function createMappedArguments(values: unknown[], callee: JsFunction, environment: Cell, slots: i32[]): JsObject {
   return arguments_map(arguments_new(values, callee, false, arrayValues), environment, slots);
 }
+
+/** @inline */
+function listedArgument(values: unknown[], key: unknown): unknown {
+  if (typeof key !== "number" || !$likely(key >>> 0 === key && $isIntact("ArrayHoles"))) return $hole;
+  const value = $dense(values, key >>> 0);
+  return $isHole(value) ? undefined : value;
+}
+
+/** @inline */
+function isOriginalApply(method: unknown): boolean {
+  if ($likely(method === functionApply)) return true;
+  return false;
+}
+
+/** @inline */
+function spreadsListAsArguments(): boolean {
+  if ($isIntact("ArrayIteration")) return true;
+  return false;
+}

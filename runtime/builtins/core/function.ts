@@ -22,16 +22,17 @@ const restrictedPropertyThrower = $function("", function (this: unknown): void {
   );
 });
 
+/** @inline */
+const functionApply = $function("apply", function (this: unknown, receiver: unknown, args: unknown): unknown {
+  const callee = requireCallable(this);
+  if (args === undefined || args === null) return $call(callee, receiver);
+  return $apply(callee, receiver, $isArray(args) && $hasNoHoles(args) ? args : createListFromArrayLike(args));
+});
+
 $define(FunctionPrototype, {
   arguments: $accessor(restrictedPropertyThrower),
   caller: $accessor(restrictedPropertyThrower),
-  /** @inline */
-  apply(receiver: unknown, args: unknown): unknown {
-    const callee = requireCallable(this);
-    return args === undefined || args === null
-      ? $call(callee, receiver)
-      : $apply(callee, receiver, createListFromArrayLike(args));
-  },
+  apply: functionApply,
   bind(receiver: unknown, ...leading: unknown[]): JsFunction {
     if (!$isCallable(this)) throwTypeError("Bind must be called on a function");
     const prototype = getPrototypeOf(this);

@@ -6,6 +6,7 @@
 
 const IteratorPrototype = $object(ObjectPrototype);
 $define(IteratorPrototype, {
+  /** @inline */
   [symbolIterator](): unknown {
     return this;
   },
@@ -27,12 +28,16 @@ function createIterResult(value: unknown, done: boolean): JsObject {
   return { value, done };
 }
 
-/** The result object for a value, or for the hole that marks the end. */
+/**
+ * The result object for a value, or for the hole that marks the end.
+ * @inline
+ */
 function iterResultOf(value: unknown): JsObject {
   const done = $isHole(value);
   return createIterResult(done ? undefined : value, done);
 }
 
+/** @inline */
 function requireIterResult(result: unknown): JsObject {
   if (!$isObject(result)) throwTypeError(`Iterator result ${describe(result)} is not an object`);
   return result;
@@ -42,6 +47,10 @@ function throwNotIterable(value: unknown): never {
   throwTypeError(`${describe(value)} is not iterable`);
 }
 
+/**
+ * @inline
+ * @ifKnown
+ */
 function getIterator(iterable: unknown): JsObject {
   if (iterable === undefined || iterable === null) throwNotIterable(iterable);
   return getIteratorFromMethod(iterable, (iterable as Indexable)[symbolIterator]);
@@ -50,6 +59,10 @@ function getIterator(iterable: unknown): JsObject {
 /** Any value but `undefined` and `null`. Unlike `JsObject`, it promises the compiler nothing. */
 type Indexable = any;
 
+/**
+ * @inline
+ * @ifKnown
+ */
 function getIteratorFromMethod(iterable: unknown, method: unknown): JsObject {
   if (!$isCallable(method)) throwNotIterable(iterable);
   const iterator = $call(method, iterable);
@@ -57,7 +70,11 @@ function getIteratorFromMethod(iterable: unknown, method: unknown): JsObject {
   return iterator;
 }
 
-/** IteratorStepValue. It gives the hole at the end. */
+/**
+ * IteratorStepValue. It gives the hole at the end.
+ * @inline
+ * @ifKnown
+ */
 function iteratorStepValue(iterator: JsObject, next: unknown): unknown {
   if (hasNativeStep(iterator, next)) return $call((iterator as NativeIterator).$nativeStep, iterator);
   if (iterator instanceof JsGenerator && next === generatorNext) return generatorStep(iterator);
@@ -66,16 +83,25 @@ function iteratorStepValue(iterator: JsObject, next: unknown): unknown {
 
 /** @inline */
 function hasNativeStep(iterator: JsObject, next: unknown): boolean {
-  return $hasKind(iterator, "ArrayIterator", "IteratorHelper") && next === (iterator as NativeIterator).$nativeNext;
+  if (!$hasKind(iterator, "ArrayIterator", "IteratorHelper")) return false;
+  if ($likely(next === (iterator as NativeIterator).$nativeNext)) return true;
+  return false;
 }
 
-/** The value of a result, or the hole if it is done. */
+/**
+ * The value of a result, or the hole if it is done.
+ * @inline
+ */
 function iterResultValue(result: unknown): unknown {
   const object = requireIterResult(result);
   return object.done ? $hole : object.value;
 }
 
-/** IteratorClose for a normal completion. */
+/**
+ * IteratorClose for a normal completion.
+ * @inline
+ * @ifKnown
+ */
 function iteratorClose(iterator: JsObject): void {
   const method = iterator.return;
   if (method !== undefined && method !== null) requireIterResult($call(method, iterator));
@@ -154,6 +180,11 @@ function iterateAbort(iterator: JsObject | Hole, next: unknown, index: int): voi
 
 /** @inline */
 function iterateRest(list: unknown[], iterator: JsObject | Hole, next: unknown, index: int): void {
+  if ($isHole(iterator) && $hasNoHoles(next as unknown[])) $extend(list, next as unknown[], index);
+  else appendEachStep(list, iterator, next, index);
+}
+
+function appendEachStep(list: unknown[], iterator: JsObject | Hole, next: unknown, index: int): void {
   for (let at: int = index; ; at++) {
     const value = iterateStep(iterator, next, at);
     if ($isHole(value)) return;
@@ -161,11 +192,24 @@ function iterateRest(list: unknown[], iterator: JsObject | Hole, next: unknown, 
   }
 }
 
+/**
+ * @inline
+ * @ifKnown
+ */
 function spreadInto(list: unknown[], iterable: unknown): void {
+  if ($isPlainArray(iterable) && $isIntact("ArrayIteration") && $hasNoHoles(iterable)) $extend(list, iterable, 0);
+  else spreadOtherInto(list, iterable);
+}
+
+function spreadOtherInto(list: unknown[], iterable: unknown): void {
   if (isDenseArray(iterable) && $isIntact("ArrayIteration")) {
-    array_extend(list, iterable, 0, (iterable as unknown[]).length, false);
-    return;
+    return array_extend(list, iterable, 0, (iterable as unknown[]).length, false);
   }
   const iterator = getIterator(iterable);
-  iterateRest(list, iterator, iterator.next, 0);
+  appendEachStep(list, iterator, iterator.next, 0);
+}
+
+/** @inline */
+function spreadArguments(iterable: unknown): unknown[] {
+  return $isPlainArray(iterable) && $isIntact("ArrayIteration") && $hasNoHoles(iterable) ? iterable : iterableToList(iterable);
 }

@@ -279,12 +279,14 @@ $define(MathObject, {
   [symbolToStringTag]: $readonly("Math"),
 });
 
+/** @inline */
 function mathMaxOf(first: number, rest: unknown[]): number {
   let result: number = first;
   for (let i = 0; i < rest.length; i++) result = $math("max", result, toNumber(rest[i]));
   return $compact(result);
 }
 
+/** @inline */
 function mathMinOf(first: number, rest: unknown[]): number {
   let result: number = first;
   for (let i = 0; i < rest.length; i++) result = $math("min", result, toNumber(rest[i]));

@@ -54,6 +54,7 @@ $define(StringPrototype, {
     return text_slice(text, from, (from + count) | 0);
   },
 
+  /** @inline */
   [symbolIterator](): JsObject {
     const text = thisText(this, "[Symbol.iterator]");
     return new JsStringIterator(StringIteratorPrototype, stringIteratorNext, stringIteratorStep, text, 0);
@@ -78,10 +79,12 @@ declare class JsStringIterator extends NativeIterator {
   constructor(prototype: JsObject, next: JsFunction, step: JsFunction, text: string, position: i32);
 }
 
+/** @inline */
 const stringIteratorStep = $function("", function (this: unknown): string | Hole {
   return nextCodePointText(this as JsStringIterator);
 });
 
+/** @inline */
 const stringIteratorNext = $function("next", function (this: unknown): JsObject {
   if (!(this instanceof JsStringIterator)) throwIncompatibleReceiver("String Iterator.prototype.next", this);
   return iterResultOf(nextCodePointText(this));

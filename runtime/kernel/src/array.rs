@@ -43,6 +43,18 @@ pub extern "C" fn inline_array_is_dense(array: Value) -> bool {
 }
 
 #[unsafe(no_mangle)]
+pub extern "C" fn array_has_no_holes(array: Object) -> bool {
+    let elements = array.elements().as_slice().get(..array.length() as usize);
+    elements.is_some_and(|elements| !elements.iter().any(|value| value.is_hole()))
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn array_extend_from(list: Value, source: Value, start: u32) {
+    let end = Object::of(source).length();
+    array_extend(list, source, start.min(end), end, true);
+}
+
+#[unsafe(no_mangle)]
 pub extern "C" fn array_with_holes(length: u32) -> Value {
     let array = Object::array_with_capacity(if length <= MAX_PREALLOCATED { length } else { 0 });
     array.write_length(length);

@@ -37,6 +37,7 @@ pub enum Step {
     // Each of these has a count, and then that many indices.
     /// The header as an integer, the prototype, and the slots.
     NewObject,
+    /// The length, and at least so many elements.
     NewArray,
     NewEnvironment,
     /// A slot from the fast body's `fp`, and the index of the value for it. These come last.

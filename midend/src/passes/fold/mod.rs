@@ -3,13 +3,14 @@
 //! Each rule gives a value that is the same on every run, or an instruction that does less. Types
 //! are inferred again after each round, since a folded branch sharpens them.
 
+mod bounds;
 mod operators;
 
 use super::infer::{self, Relations};
 use super::{clean, ranges};
 use crate::context::Cx;
 use crate::graph::Aliases;
-use aotc_ir::high::{ArithOp, Body, Constant, Func, FuncId, FuncKind, Op, Type, UnaryOp, Variant};
+use aotc_ir::high::{ArithOp, Body, Constant, Func, FuncId, FuncKind, Key, Op, Type, UnaryOp, Variant};
 use aotc_ir::{Args, Block, Cfg, Exit, Terminator, Value};
 use smallvec::smallvec;
 
@@ -177,7 +178,8 @@ impl Folder<'_> {
         match self.body[value].op {
             Op::Const(constant) => self.cx.static_function(constant).map(|function| function.0),
             Op::NewClosure(code) | Op::CheckCode(code) => Some(code),
-            Op::CheckMethod(_, code) | Op::CheckInherited(_, code) | Op::CheckGetter(_, code) => Some(code),
+            Op::CheckMethod(_, code) | Op::CheckInherited(_, code) => Some(code),
+            Op::CheckGetter(_, code) | Op::CheckInheritedGetter(_, code) => Some(code),
             _ => self.cx.constants.read_by(self.body, value)?.code,
         }
     }
@@ -283,6 +285,14 @@ impl Folder<'_> {
                 Constant::Cell(holder) => self.cx.globals.member(&self.cx.program, holder, key).map(Rewrite::Constant),
                 _ => None,
             },
+            // A literal's computed key, such as `[Symbol.iterator]`.
+            Op::CallRoutine(id)
+                if matches!(self.body[x].op, Op::NewObject(_))
+                    && self.cx.program.routines.get("createDataProperty") == Some(&id) =>
+            {
+                let key = self.cx.key_of(self.constant(args[1])?).filter(|key| matches!(key, Key::Symbol(_)))?;
+                becomes(Op::DefineNamed(key), &[x, args[2]])
+            }
             Op::GetKeyed => becomes(Op::GetNamed(self.cx.key_of(self.constant(args[1])?)?), &[x]),
             Op::SetKeyed(strict) => {
                 becomes(Op::SetNamed(self.cx.key_of(self.constant(args[1])?)?, strict), &[x, args[2]])
@@ -297,10 +307,32 @@ impl Folder<'_> {
                 Op::NewClosure(_) => Some(Rewrite::Value(self.body[x].args[0])),
                 _ => self.cx.static_function(self.constant(x)?).map(|function| Rewrite::Constant(function.1)),
             },
+            Op::InChain if x == args[1] => truth(Some(true)),
+            Op::Pick => self.pick(&args),
+            Op::NewList => becomes(Op::NewArray, args.get(1..1 + self.count(x)?)?),
+            Op::CallCounted(text) => {
+                let passed = args.get(4..4 + self.count(args[3])?)?;
+                match self.has_type(args[2], Type::UNDEFINED)? {
+                    true => becomes(Op::Call(text), &[&args[..2], passed].concat()),
+                    false => becomes(Op::Construct, &[&args[..3], passed].concat()),
+                }
+            }
             Op::Call(_) => self.known_call(self.code_of(x)?, &args),
             Op::CallKnown(code) if self.ty(args[2]) == Type::UNDEFINED => self.variant_call(code, &args[3..]),
             Op::Construct => becomes(Op::CallKnown(self.code_of(x)?), &args),
             _ => None,
+        }
+    }
+
+    fn count(&self, value: Value) -> Option<usize> {
+        usize::try_from(self.constant(value)?.as_number()? as i64).ok()
+    }
+
+    fn pick(&self, args: &[Value]) -> Option<Rewrite> {
+        let (index, (least, most)) = (self.count(args[0])?, self.ty(args[1]).range()?);
+        match args.get(3 + index).filter(|_| (index as i64) < most) {
+            Some(&value) => ((index as i64) < least).then_some(Rewrite::Value(value)),
+            None => Some(Rewrite::Value(args[2])),
         }
     }
 

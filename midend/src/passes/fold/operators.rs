@@ -1,23 +1,12 @@
 //! The folds of comparisons and arithmetic.
 
 use super::{Folder, Rewrite};
-use crate::passes::{infer, ranges};
+use crate::passes::ranges;
 use aotc_ir::Value;
 use aotc_ir::high::{ArithOp, CompareOp, Constant, Op, Type, UnaryOp};
 use smallvec::smallvec;
 
 impl Folder<'_> {
-    /// Whether an index is known to lie from zero to below a length.
-    pub(super) fn is_below(&self, index: Value, length: Value) -> bool {
-        let (Some((min, max)), Some((least, _))) = (self.ty(index).range(), self.ty(length).range()) else {
-            return false;
-        };
-        let says_below = |r: infer::Relation| {
-            r.other == length && matches!((r.op, r.holds), (CompareOp::Less, true) | (CompareOp::GreaterOrEqual, false))
-        };
-        min >= 0 && (max < least || self.relations.at(&self.cfg, index, self.block).any(says_below))
-    }
-
     pub(super) fn compare(&self, op: CompareOp, x: Value, y: Value) -> Option<Rewrite> {
         let (left, right) = (self.ty(x), self.ty(y));
         let is_equality = matches!(op, CompareOp::StrictEqual | CompareOp::LooseEqual);

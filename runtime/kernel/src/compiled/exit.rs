@@ -31,7 +31,9 @@ fn build(step: Step, parts: &[Value]) -> Value {
             heap::copy(cell + object::SLOTS, slots.as_ptr() as u32, 8 * slots.len() as u32);
             Value::object(cell)
         }
-        (Step::NewArray, _) => Object::array(parts).value(),
+        (Step::NewArray, [length, elements @ ..]) => {
+            Object::array(elements.get(..length.as_number() as usize).unwrap_or(elements)).value()
+        }
         _ => Values::from_slice(parts).value(),
     }
 }

@@ -1,11 +1,11 @@
 //! The slow halves of optimised code's guards. A refusal makes that code take a side exit.
 
-use aotc_layout::cache;
 use aotc_layout::cell::kind;
 use aotc_layout::object::{self, function};
+use aotc_layout::{cache, vm};
 
 use crate::heap;
-use crate::object::{Name, Object, Site, cache_define, cache_store, cache_watch, keyed_store};
+use crate::object::{Name, Object, Site, cache_define, cache_load, cache_store, cache_watch, keyed_store};
 use crate::value::Value;
 
 /// A guard's cache may only ever hold the answer that the guard expects.
@@ -35,10 +35,27 @@ pub extern "C" fn guard_getter(receiver: Object, name: Name, site: Site, info: u
 }
 
 /// For an object that was optimised away: a stand-in with the same prototype gives the same answer.
+/// No lookup keeps its receiver, so the stand-in need not be on the heap.
+fn with_stand_in(prototype: u32, look_up: impl FnOnce(Value) -> Value) -> Value {
+    #[repr(align(8))]
+    struct Cell(#[allow(dead_code)] [u32; 4]);
+    let cell = Cell([object::header(kind::ORDINARY, 0, 0), prototype, vm::EMPTY_VALUES, vm::EMPTY_VALUES]);
+    look_up(Value::object((&raw const cell).expose_provenance() as u32))
+}
+
 #[unsafe(no_mangle)]
 pub extern "C" fn guard_inherited(prototype: u32, name: Name, site: Site, info: u32) -> Value {
-    let stand_in = heap::allocate_object(object::header(kind::ORDINARY, 0, 0), prototype);
-    guard_function(Value::object(stand_in), name, site, info, false)
+    with_stand_in(prototype, |stand_in| guard_function(stand_in, name, site, info, false))
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn guard_inherited_getter(prototype: u32, name: Name, site: Site, info: u32) -> Value {
+    with_stand_in(prototype, |stand_in| guard_function(stand_in, name, site, info, true))
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn guarded_load_inherited(prototype: u32, name: Name, site: Site) -> Value {
+    with_stand_in(prototype, |stand_in| cache_load(stand_in, name, site))
 }
 
 #[unsafe(no_mangle)]

@@ -26,7 +26,7 @@ mod watch;
 use aotc_layout::cell::kind;
 use aotc_layout::object::{self as format, ELEMENTS, OVERFLOW, PROTOTYPE, layouts};
 pub use cache::Site;
-pub use guarded::{cache_define, cache_store, keyed_store};
+pub use guarded::{cache_define, cache_load, cache_store, keyed_store};
 pub use key::{Key, Name};
 use status::Status;
 pub use training::save_records;
