@@ -33,6 +33,7 @@ const GENERIC: &[Pass] = &[required("fold", fold::run), required("polls", polls:
 
 pub const FAST: &[Pass] = &[
     required("fold", fold::run),
+    optional("ranges", checks::run),
     optional("shapes", shapes::run),
     optional("forward", forward::run),
     required("fold", fold::run),
@@ -43,11 +44,14 @@ pub const FAST: &[Pass] = &[
     optional("words", words::run),
     optional("escape", escape::run),
     required("prune-polls", polls::prune),
+    optional("ranges", checks::run),
     optional("peel", peel::run),
     required("fold", fold::run),
     optional("shapes", shapes::run),
     optional("forward", forward::run),
     required("fold", fold::run),
+    optional("ranges", checks::run),
+    required("clean", clean::run),
     optional("dead-stores", stores::run),
     optional("uint32", uint32::run),
     required("fold", fold::run),

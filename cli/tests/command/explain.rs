@@ -117,7 +117,7 @@ fn lists_the_functions_that_each_pass_changed() {
     };
     let all = changed("");
     assert!(aotc::optional_passes().iter().all(|&pass| all[pass].is_array()), "{all}");
-    assert_eq!(all["escape"], serde_json::json!(["work"]));
+    assert_eq!(all["escape"], serde_json::json!(["main.js:3:work"]));
     let watched = folder.read("main.wasm");
     folder.succeeds("build main.js");
     assert!(watched == folder.read("main.wasm"), "the flag changes the output");

@@ -171,7 +171,9 @@ impl Program {
             Op::CheckKind(..) | Op::SideExit => GUARD,
             Op::CheckShape(_) => GUARD.reading(Regions::SHAPES | Regions::GROWTH),
             Op::CheckMethod(key, _) | Op::CheckGetter(key, _) => GUARD.reading(Regions::WATCHED | Regions::field(key)),
-            Op::InstancePrototype | Op::InChain | Op::CheckInheritedGetter(..) | Op::TryInherited(_) => GUARD.reading(Regions::WATCHED),
+            Op::InstancePrototype | Op::InChain | Op::CheckInheritedGetter(..) | Op::TryInherited(_) => {
+                GUARD.reading(Regions::WATCHED)
+            }
             Op::CheckInherited(..) | Op::CheckBuiltin(..) | Op::CheckAddable(_) => GUARD.reading(Regions::WATCHED),
             // The key may be an array's `length`, or inherited.
             Op::TryGet(key) => GUARD.reading(Regions::field(key) | Regions::WATCHED | Regions::ELEMENTS),

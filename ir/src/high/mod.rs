@@ -60,7 +60,8 @@ impl Body {
     pub fn constructs(&self, inst: Value) -> bool {
         let is_undefined = |node: &Node| node.ty == Type::UNDEFINED || node.op == Op::Const(Constant::Undefined);
         let Node { op, args, .. } = &self[inst];
-        matches!(op, Op::Construct | Op::CallKnown(_) | Op::Apply(_) | Op::CallCounted(_)) && !is_undefined(&self[args[2]])
+        matches!(op, Op::Construct | Op::CallKnown(_) | Op::Apply(_) | Op::CallCounted(_))
+            && !is_undefined(&self[args[2]])
     }
 }
 

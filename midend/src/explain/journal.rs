@@ -57,7 +57,7 @@ impl Journal {
         self.notes.lock().expect("nothing panics while it holds the notes")
     }
 
-    /// Each optional pass, with the sorted names of the functions that it changed.
+    /// Each optional pass, with the file, line and name of each function that it changed.
     pub fn rewrites(&self) -> Vec<(&'static str, Vec<String>)> {
         let notes = self.notes();
         let names = |pass| notes.changed.get(pass).into_iter().flatten().cloned().collect();
@@ -83,7 +83,7 @@ impl Journal {
     }
 
     fn add_change(&self, cx: &Cx, id: FuncId, pass: &'static str) {
-        self.notes().changed.entry(pass).or_default().insert(cx.function_name(id));
+        self.notes().changed.entry(pass).or_default().insert(place_of(cx, id));
     }
 
     fn add_stage(&self, cx: &Cx, id: FuncId, pass: &'static str, func: &Func) {
@@ -101,6 +101,14 @@ impl Journal {
             None => stages.push(Stage { pass, idle_passes: Vec::new(), lines }),
         }
     }
+}
+
+/// Such as `main.js:12:step`.
+fn place_of(cx: &Cx, id: FuncId) -> String {
+    let origin = cx.program.funcs[id].origin;
+    let file = &cx.program.files[origin.file as usize];
+    let line = 1 + file.text.bytes().take(origin.offset as usize).filter(|&byte| byte == b'\n').count();
+    format!("{}:{line}:{}", file.name, cx.function_name(id))
 }
 
 /// The lines of a function's blocks, each with its source.
@@ -159,6 +167,11 @@ pub fn finish(cx: &Cx, fast: &FastBodies, prediction: Prediction) {
         journal.add_change(cx, id, "inline");
     }
     fast.loops.keys().for_each(|&id| journal.add_change(cx, id, "reenter"));
+    for (&id, func) in &fast.bodies {
+        if instructions(&func.body).any(|(_, node)| matches!(node.op, Op::CallDirect(_))) {
+            journal.add_change(cx, id, "direct-calls");
+        }
+    }
     let is_proven = |op| matches!(op, Op::LoadSlot(slot) if cx.constants.get(slot).is_some());
     for &id in prediction.funcs.keys() {
         if instructions(&cx.simplified(id).body).any(|(_, node)| is_proven(node.op)) {

@@ -25,7 +25,9 @@ impl Reader<'_> {
             op if is_call(op) => self.call(node),
             // The call that follows stands for the whole of `new`.
             Op::Poll | Op::CreateThis(_) => return None,
-            Op::NewObject(_) | Op::NewArray | Op::NewList | Op::NewClosure(_) | Op::NewEnvironment(_) => self.allocation(inst),
+            Op::NewObject(_) | Op::NewArray | Op::NewList | Op::NewClosure(_) | Op::NewEnvironment(_) => {
+                self.allocation(inst)
+            }
             Op::TryGet(key) | Op::TrySet(key) | Op::TryDefine(key) => self.cached(node, key),
             Op::GetNamed(key) | Op::SetNamed(key, _) | Op::DefineNamed(key) => self.generic_access(node, key),
             Op::TryGetKeyed | Op::TrySetKeyed | Op::GetKeyed | Op::SetKeyed(_) => return self.keyed(block, inst),

@@ -36,7 +36,13 @@ impl Emitter<'_> {
         self.join(join, found)
     }
 
-    fn cached_function(&mut self, export: &str, [shape, subject]: [Value; 2], wanted: (Key, FuncId), exit: Block) -> Held {
+    fn cached_function(
+        &mut self,
+        export: &str,
+        [shape, subject]: [Value; 2],
+        wanted: (Key, FuncId),
+        exit: Block,
+    ) -> Held {
         let ask = |out: &mut Self, cache| {
             let (key, info) = (out.key(wanted.0), out.late(Ref::Info(wanted.1), I32));
             out.kernel(export, &[subject, key, cache, info])

@@ -112,9 +112,12 @@ impl Lowering<'_> {
                 let undefined = self.constant(Constant::Undefined);
                 self.call(Target::Unchecked(text), [args[0], args[1], undefined], &args[2..], None)
             }
-            Op::Construct => {
-                self.call(Target::Callable, [args[0], args[1], Held { ty: Type::FUNCTION, ..args[2] }], &args[3..], None)
-            }
+            Op::Construct => self.call(
+                Target::Callable,
+                [args[0], args[1], Held { ty: Type::FUNCTION, ..args[2] }],
+                &args[3..],
+                None,
+            ),
             Op::CallKnown(id) => self.call(Target::Known(id), [args[0], args[1], args[2]], &args[3..], None),
             Op::CallCounted(text) => {
                 self.call(Target::Unchecked(text), [args[0], args[1], args[2]], &args[4..], Some(args[3]))

@@ -221,7 +221,8 @@ impl<'a> Lowering<'a> {
                     Some(value) => {
                         // Callers trust the tag of an int32 result.
                         let value = self.get(value);
-                        let value = self.out.settle(value, value.ty.meet(self.job.func.result));
+                        let promised = Some(self.job.func.result).filter(|&result| result != high::Type::VALUE);
+                        let value = self.out.settle(value, promised.map_or(value.ty, |result| value.ty.meet(result)));
                         self.out.boxed(value)
                     }
                     None => self.out.i64(aotc_layout::value::UNDEFINED),

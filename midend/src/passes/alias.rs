@@ -41,9 +41,8 @@ fn past_shape(body: &Body, mut object: Value) -> Option<Shape> {
 fn are_different_cells(body: &Body, a: Value, b: Value) -> bool {
     let is_new = |op| matches!(op, Op::NewObject(_) | Op::NewArray | Op::NewEnvironment(_));
     let (a, b) = (root(body, a), root(body, b));
-    let is_older = |value: Value| {
-        matches!(body[value].op, Op::Const(_)) || body[aotc_ir::Block::ENTRY].params.contains(&value)
-    };
+    let is_older =
+        |value: Value| matches!(body[value].op, Op::Const(_)) || body[aotc_ir::Block::ENTRY].params.contains(&value);
     match (is_new(body[a].op), is_new(body[b].op)) {
         (true, true) => a != b,
         (true, false) => is_older(b),

@@ -107,7 +107,11 @@ fn on_edge(body: &Body, block: Block, edge: usize, value: Value, ty: Type) -> Ty
     match term.operand.filter(|_| term.exit == Exit::Branch).map(|test| (body[test].op, &body[test].args[..])) {
         Some((Op::Compare(op), &[left, right])) if left == value => ranges::narrowed(ty, op, edge == 0, body[right].ty),
         Some((Op::IsType(tested), &[subject])) if subject == value => {
-            if edge == 0 { ty.meet(tested) } else { ty.without(tested) }
+            if edge == 0 {
+                ty.meet(tested)
+            } else {
+                ty.without(tested)
+            }
         }
         _ => ty,
     }

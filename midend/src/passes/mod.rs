@@ -3,6 +3,7 @@
 pub mod across;
 pub mod alias;
 pub mod callees;
+pub mod checks;
 pub mod clean;
 pub mod constants;
 pub mod copies;

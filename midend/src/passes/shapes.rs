@@ -137,9 +137,7 @@ impl Flow for Tracker<'_> {
         let is_on_private = matches!(node.op, Op::AddField(..) | Op::TrySet(_) | Op::TryDefine(_))
             && receiver.is_some_and(|object| self.private.contains(object));
         facts.retain(|fact| match node.op {
-            _ if Some(fact.object) == receiver
-                && !matches!(node.op, Op::TrySet(key) if self.has_field(fact, key)) =>
-            {
+            _ if Some(fact.object) == receiver && !matches!(node.op, Op::TrySet(key) if self.has_field(fact, key)) => {
                 false
             }
             _ if is_on_private || self.private.contains(fact.object) => true,

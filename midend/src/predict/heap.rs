@@ -163,7 +163,9 @@ impl Solver<'_> {
                 Thing::Function(id) if key == self.cx.names.prototype && !self.replaces_prototype(id) => {
                     self.merge(&mut own, &Thing::Prototype(id).into());
                 }
-                Thing::Function(_) | Thing::AnyArray | Thing::Array(..) | Thing::Arguments(..) if key == self.cx.names.length => {
+                Thing::Function(_) | Thing::AnyArray | Thing::Array(..) | Thing::Arguments(..)
+                    if key == self.cx.names.length =>
+                {
                     own = guess::INT32.into();
                 }
                 _ => {}

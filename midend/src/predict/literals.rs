@@ -86,7 +86,8 @@ impl Literal {
                 Addition::Defined(key) | Addition::Assigned(key) => vec![key],
                 Addition::Spread(call, source) => {
                     spreads.push((call, shape));
-                    let from = self.sources(prediction, source)?.into_iter().find_map(|it| prediction.shapes.get(&it))?;
+                    let from =
+                        self.sources(prediction, source)?.into_iter().find_map(|it| prediction.shapes.get(&it))?;
                     layouts.keys(from.layout)
                 }
             };

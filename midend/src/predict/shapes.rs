@@ -121,8 +121,14 @@ pub fn assign(cx: &mut Cx, prediction: &mut Prediction, things: &Things) {
     for (&thing, written) in &things.keys {
         let Thing::Instance(class) = thing else { continue };
         let Some(view) = prediction.funcs.get(&class) else { continue };
-        let mut built =
-            Construction { cx, prediction, instance: thing, keys: IndexSet::new(), visited: Vec::new(), is_regular: true };
+        let mut built = Construction {
+            cx,
+            prediction,
+            instance: thing,
+            keys: IndexSet::new(),
+            visited: Vec::new(),
+            is_regular: true,
+        };
         built.follow(class, view, true, 0);
         let Construction { keys, visited, is_regular, .. } = built;
         let is_early = |&(func, seen): &(FuncId, usize)| seen < keys.len() || func == class;

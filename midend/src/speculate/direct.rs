@@ -32,8 +32,7 @@ fn signature(cx: &Cx, prediction: &Prediction, id: FuncId) -> Option<Vec<Type>> 
         return None;
     }
     let view = prediction.funcs.get(&id)?;
-    let types: Vec<Type> =
-        func.formals().iter().map(|&formal| formal_type(&prediction.guess(view, formal))).collect();
+    let types: Vec<Type> = func.formals().iter().map(|&formal| formal_type(&prediction.guess(view, formal))).collect();
     let gains = types.len() > REGISTER_ARGUMENTS as usize || types.iter().any(|&ty| ty != Type::VALUE);
     (gains && !instructions(&func.body).any(|(_, node)| node.op == Op::Suspend)).then_some(types)
 }

@@ -62,7 +62,8 @@ impl Specialiser<'_> {
         let &[from] = &self.shapes(&self.guess_arg(1))?[..] else { return None };
         let (mut shape, mut copies) = (before, Vec::new());
         for key in self.cx.program.layouts.keys(from.layout) {
-            let read = Op::LoadField(key, known::slot(self.cx, &[from], key).filter(|_| matches!(key, Key::String(_)))?);
+            let read =
+                Op::LoadField(key, known::slot(self.cx, &[from], key).filter(|_| matches!(key, Key::String(_)))?);
             let write = match known::slot(self.cx, &[shape], key) {
                 Some(slot) => Op::StoreField(key, slot),
                 None => {

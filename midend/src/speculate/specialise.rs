@@ -68,7 +68,13 @@ pub fn run(sources: &Sources, id: FuncId) -> (Func, Vec<FuncId>) {
         cx,
         sources,
         body: std::mem::take(&mut func.body),
-        frames: vec![Frame { func: id, view: prediction.funcs[&id].clone(), caller: None, is_paid_for: false, arguments: None }],
+        frames: vec![Frame {
+            func: id,
+            view: prediction.funcs[&id].clone(),
+            caller: None,
+            is_paid_for: false,
+            arguments: None,
+        }],
         copies: Vec::new(),
         copied_from: SecondaryMap::new(),
         pending: Default::default(),
@@ -178,7 +184,8 @@ impl Specialiser<'_> {
                 inlined,
             ));
             // A fast body spares a built-in the array of its arguments.
-            let spares_array = |&id: &FuncId| self.cx.program.funcs[id].is_builtin && self.cx.program.funcs[id].rest.is_some();
+            let spares_array =
+                |&id: &FuncId| self.cx.program.funcs[id].is_builtin && self.cx.program.funcs[id].rest.is_some();
             if let Op::Apply(_) = self.body[self.inst].op {
                 let callees = self.sources.prediction.callees_of(&self.frames[frame].view, original);
                 self.callees.extend(callees.into_iter().filter(spares_array));

@@ -2,8 +2,8 @@
 
 use super::Sources;
 use crate::predict::{View, guess};
-use aotc_ir::{Cfg, Value};
 use aotc_ir::high::{FuncId, Op};
+use aotc_ir::{Cfg, Value};
 
 /// A call that stays a call, with its rooting and the side exit after it.
 const CALL: usize = 12;

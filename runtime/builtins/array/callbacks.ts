@@ -92,7 +92,7 @@ $define(ArrayPrototype, {
   /** @inline */
   find(predicate: unknown, thisArg?: unknown): unknown {
     if (!$isPlainArray(this) || !$isCallable(predicate)) {
-      return findElement(toObject(this), undefined, predicate, thisArg, FORWARDS, arrayValueStep);
+      return findElement(toObject(this), undefined, predicate, thisArg, FORWARDS, "value");
     }
     const length = this.length;
     for (let index: u32 = 0; index < length; index++) {
@@ -105,7 +105,7 @@ $define(ArrayPrototype, {
   /** @inline */
   findIndex(predicate: unknown, thisArg?: unknown): int {
     if (!$isPlainArray(this) || !$isCallable(predicate)) {
-      return findElement(toObject(this), undefined, predicate, thisArg, FORWARDS, arrayKeyStep) as int;
+      return findElement(toObject(this), undefined, predicate, thisArg, FORWARDS, "index") as int;
     }
     const length = this.length;
     for (let index: u32 = 0; index < length; index++) {
@@ -115,11 +115,11 @@ $define(ArrayPrototype, {
   },
 
   findLast(predicate: unknown, thisArg?: unknown): unknown {
-    return findElement(toObject(this), undefined, predicate, thisArg, BACKWARDS, arrayValueStep);
+    return findElement(toObject(this), undefined, predicate, thisArg, BACKWARDS, "value");
   },
 
   findLastIndex(predicate: unknown, thisArg?: unknown): int {
-    return findElement(toObject(this), undefined, predicate, thisArg, BACKWARDS, arrayKeyStep) as int;
+    return findElement(toObject(this), undefined, predicate, thisArg, BACKWARDS, "index") as int;
   },
 
   /** @inline */
@@ -207,21 +207,21 @@ function anyElementIs(
   return false;
 }
 
-/** FindViaPredicate. `kind` chooses between the index and the value. */
+/** FindViaPredicate. `wanted` is "index" or "value". */
 function findElement(
   object: JsObject,
   typedLength: i32 | undefined,
   predicate: unknown,
   thisArg: unknown,
   step: i32,
-  kind: i32,
+  wanted: string,
 ): unknown {
   const length = lengthToVisit(object, typedLength, predicate);
   for (let index: int = step === FORWARDS ? 0 : length - 1; index >= 0 && index < length; index += step) {
     const value = object[index];
-    if ($call(predicate, thisArg, value, index, object)) return kind === arrayKeyStep ? index : value;
+    if ($call(predicate, thisArg, value, index, object)) return wanted === "index" ? index : value;
   }
-  return kind === arrayKeyStep ? -1 : undefined;
+  return wanted === "index" ? -1 : undefined;
 }
 
 /** `initial` is the hole if there is none. */

@@ -247,22 +247,22 @@ $define(TypedArrayPrototype, {
 
   find(predicate: unknown, thisArg?: unknown): unknown {
     const array = validateTypedArray(this, "%TypedArray%.prototype.find");
-    return findElement(array, array.$viewLength, predicate, thisArg, FORWARDS, arrayValueStep);
+    return findElement(array, array.$viewLength, predicate, thisArg, FORWARDS, "value");
   },
 
   findIndex(predicate: unknown, thisArg?: unknown): i32 {
     const array = validateTypedArray(this, "%TypedArray%.prototype.findIndex");
-    return findElement(array, array.$viewLength, predicate, thisArg, FORWARDS, arrayKeyStep) as i32;
+    return findElement(array, array.$viewLength, predicate, thisArg, FORWARDS, "index") as i32;
   },
 
   findLast(predicate: unknown, thisArg?: unknown): unknown {
     const array = validateTypedArray(this, "%TypedArray%.prototype.findLast");
-    return findElement(array, array.$viewLength, predicate, thisArg, BACKWARDS, arrayValueStep);
+    return findElement(array, array.$viewLength, predicate, thisArg, BACKWARDS, "value");
   },
 
   findLastIndex(predicate: unknown, thisArg?: unknown): i32 {
     const array = validateTypedArray(this, "%TypedArray%.prototype.findLastIndex");
-    return findElement(array, array.$viewLength, predicate, thisArg, BACKWARDS, arrayKeyStep) as i32;
+    return findElement(array, array.$viewLength, predicate, thisArg, BACKWARDS, "index") as i32;
   },
 
   reduce(callback: unknown, initial?: unknown): unknown {

@@ -1,5 +1,9 @@
 // `URLSearchParams`.
 
+const PAIR_KEYS = 0;
+const PAIR_VALUES = 1;
+const PAIR_ENTRIES = 2;
+
 /** @kind URLSearchParams */
 declare class JsSearchParams extends Slots {
   /** Names and values, in turn. */
@@ -17,7 +21,7 @@ declare class JsSearchParamsIterator extends Slots {
 }
 
 const searchParamsEntries = $function("entries", function (this: unknown): JsObject {
-  return iterateSearchParams(this, ITERATE_ENTRIES);
+  return iterateSearchParams(this, PAIR_ENTRIES);
 });
 
 const SearchParamsPrototype = {
@@ -92,11 +96,11 @@ const SearchParamsPrototype = {
   },
 
   keys(): JsObject {
-    return iterateSearchParams(this, ITERATE_KEYS);
+    return iterateSearchParams(this, PAIR_KEYS);
   },
 
   values(): JsObject {
-    return iterateSearchParams(this, ITERATE_VALUES);
+    return iterateSearchParams(this, PAIR_VALUES);
   },
 
   toString(): string {
@@ -185,8 +189,8 @@ function iterateSearchParams(receiver: unknown, kind: i32): JsObject {
 
 function iteratedPair(iterator: JsSearchParamsIterator, index: u32): unknown {
   const pairs = iterator.$iteratedParams.$pairs;
-  if (iterator.$pairsKind === ITERATE_ENTRIES) return [pairs[index], pairs[index + 1]];
-  return pairs[iterator.$pairsKind === ITERATE_KEYS ? index : index + 1];
+  if (iterator.$pairsKind === PAIR_ENTRIES) return [pairs[index], pairs[index + 1]];
+  return pairs[iterator.$pairsKind === PAIR_KEYS ? index : index + 1];
 }
 
 /** Web IDL's USVString. */

@@ -1,5 +1,6 @@
 //! Differential testing: generated programs must print the same however they are compiled, and the same as in Node.
 
+mod coverage;
 mod grammar;
 mod program;
 mod shrink;
@@ -8,12 +9,17 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 use std::process::Command;
+use std::sync::Mutex;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
+use coverage::Coverage;
 use grammar::Grammar;
 use program::{Case, Language};
+use rayon::prelude::*;
 
 use crate::bench::Compiler;
 use crate::bench::process::measure_command;
@@ -36,6 +42,12 @@ pub struct Options {
     /// How to compile them [default: every way]
     #[arg(long, value_delimiter = ',')]
     modes: Vec<Mode>,
+    /// Compile each batch in the first way, and in one of the others by turns
+    #[arg(long)]
+    rotate: bool,
+    /// Stop at the first batch that fails
+    #[arg(long)]
+    fail_fast: bool,
     /// Only report the seeds that fail
     #[arg(long)]
     no_shrink: bool,
@@ -74,7 +86,17 @@ impl Mode {
 
 /// The 20,000 cases of `cargo xtask long`.
 pub fn run_long(compiler: Compiler) -> Result<()> {
-    run(&Options { seed: 1000, batches: LONG_BATCHES, modes: Vec::new(), no_shrink: false, print: false, compiler })
+    let [rotate, fail_fast, no_shrink, print] = [false; 4];
+    run(&Options {
+        seed: 1000,
+        batches: LONG_BATCHES,
+        modes: Vec::new(),
+        rotate,
+        fail_fast,
+        no_shrink,
+        print,
+        compiler,
+    })
 }
 
 pub fn run(options: &Options) -> Result<()> {
@@ -84,27 +106,38 @@ pub fn run(options: &Options) -> Result<()> {
         print!("{}", program::text(grammar, &batch(options.seed), Language::TypeScript));
         return Ok(());
     }
-    let (aotc, folder) = (options.compiler.find()?, tempfile::tempdir()?);
+    let aotc = options.compiler.find()?;
     let has_node = record::node_version().is_ok_and(|version| version >= LEAST_NODE_VERSION);
-    let tester = Tester { grammar, aotc: aotc.path(), folder: folder.path(), has_node };
     let modes = if options.modes.is_empty() { Mode::value_variants() } else { &options.modes };
-    let mut failures = 0;
-    for seed in (0..options.batches).map(|index| options.seed.wrapping_add(index)) {
+    let (failures, coverage) = (AtomicU64::new(0), Mutex::new(Coverage::default()));
+    let check = |index: u64| -> Result<u64> {
+        if options.fail_fast && failures.load(Relaxed) > 0 {
+            return Ok(0);
+        }
+        let (seed, folder) = (options.seed.wrapping_add(index), tempfile::tempdir()?);
+        let tester = Tester { grammar, aotc: aotc.path(), folder: folder.path(), has_node, coverage: Some(&coverage) };
         let cases = batch(seed);
         let expected = tester.expected(&cases).with_context(|| format!("the judge cannot run seed {seed}"))?;
-        if let Some((mode, fault)) =
-            modes.iter().find_map(|&mode| Some((mode, tester.fault(&cases, mode, &[], &expected)?)))
-        {
-            failures += 1;
-            println!("seed {seed} fails with `{}`: {fault}", mode.flags().join(" "));
-            if !options.no_shrink {
-                tester.explain(seed, tester.shrink(cases, mode), mode)?;
-            }
+        let has_turn = |at: u64| !options.rotate || at == 0 || at - 1 == seed % (modes.len() as u64 - 1);
+        let mut chosen = (0..).zip(modes).filter(|&(at, _)| has_turn(at)).map(|(_, &mode)| mode);
+        let Some((mode, fault)) = chosen.find_map(|mode| Some((mode, tester.fault(&cases, mode, &[], &expected)?)))
+        else {
+            return Ok(CASES_IN_BATCH as u64);
+        };
+        failures.fetch_add(1, Relaxed);
+        println!("seed {seed} fails with `{}`: {fault}", mode.flags().join(" "));
+        if !options.no_shrink {
+            let tester = Tester { coverage: None, ..tester };
+            tester.explain(seed, tester.shrink(cases, mode), mode)?;
         }
-    }
-    let (clean, judge) = ((options.batches - failures) * CASES_IN_BATCH as u64, if has_node { "Node" } else { "-O0" });
-    println!("{clean} cases agree with {judge} in the modes {modes:?}");
-    ensure!(failures == 0, "{failures} of {} batches failed", options.batches);
+        Ok(0)
+    };
+    // Seeds are taken in order, so that the first failure says how many cases it took.
+    let clean = (0..options.batches).par_bridge().map(check).sum::<Result<u64>>()?;
+    let ways = if options.rotate { "the first and, by turns, another of" } else { "each of" };
+    println!("{clean} cases agree with {} in {ways} the modes {modes:?}", if has_node { "Node" } else { "-O0" });
+    print!("{}", coverage.lock().expect("no batch panics"));
+    ensure!(failures.load(Relaxed) == 0, "{} batches failed", failures.load(Relaxed));
     Ok(())
 }
 
@@ -113,6 +146,7 @@ struct Tester<'a> {
     aotc: &'a Path,
     folder: &'a Path,
     has_node: bool,
+    coverage: Option<&'a Mutex<Coverage>>,
 }
 
 fn output(command: &mut Command) -> Result<Vec<u8>> {
@@ -141,7 +175,18 @@ impl Tester<'_> {
         if mode == Mode::Wasm {
             return output(&mut aotc("run"));
         }
-        output(aotc("build").arg("-o").arg(&built)).context("the build failed")?;
+        let mut build = aotc("build");
+        build.arg("-o").arg(&built);
+        match self.coverage.filter(|_| mode == Mode::Native) {
+            Some(coverage) => {
+                let report = build.arg("--rewrites").output()?;
+                let errors = String::from_utf8_lossy(&report.stderr);
+                ensure!(report.status.success(), "the build failed: {}", errors.split_once('\n').unwrap_or_default().1);
+                let first_lines = program::first_lines(self.grammar, cases);
+                coverage.lock().expect("no batch panics").add("batch.cts", &first_lines, &errors)?;
+            }
+            None => _ = output(&mut build).context("the build failed")?,
+        }
         output(&mut Command::new(built))
     }
 

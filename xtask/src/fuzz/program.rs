@@ -109,6 +109,14 @@ pub fn text(grammar: &Grammar, cases: &[Case], language: Language) -> String {
     text
 }
 
+/// The line on which each case starts.
+pub fn first_lines(grammar: &Grammar, cases: &[Case]) -> Vec<usize> {
+    let lines = |cases| text(grammar, cases, Language::TypeScript).lines().count();
+    let harness = lines(&[]);
+    let sizes = cases.chunks(1).map(|case| lines(case) - harness);
+    sizes.scan(harness + 1, |next, size| Some(std::mem::replace(next, *next + size))).collect()
+}
+
 struct Printer<'a> {
     grammar: &'a Grammar,
     language: Language,

@@ -27,9 +27,8 @@ fn carries_temporary(body: &Body, cycle: &Loop) -> bool {
         handed_on.extend(node.args.iter().skip(kept).map(|&arg| root(body, arg)));
     }
     let inside = crate::passes::copies::defined_in(body, &cycle.blocks);
-    let is_temporary = |value: Value| {
-        inside.contains(&value) && Form::of(body, &body[value]).is_some() && !handed_on.contains(&value)
-    };
+    let is_temporary =
+        |value: Value| inside.contains(&value) && Form::of(body, &body[value]).is_some() && !handed_on.contains(&value);
     let edges = cycle.blocks.iter().flat_map(|&block| &body[block].term.edges).filter(|edge| edge.to == cycle.header);
     let mut passed = edges.flat_map(|edge| edge.args.iter().zip(&body[cycle.header].params));
     passed.any(|(&arg, param)| is_temporary(root(body, arg)) && !handed_on.contains(param))

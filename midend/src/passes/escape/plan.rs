@@ -67,7 +67,8 @@ impl Plan {
         let roots = body.nodes.keys().map(|value| root(body, value)).collect();
         let mut plan = Plan { allocations, roots, ..Plan::default() };
         let names = plan.possible_names(body, cfg);
-        let liveness = Liveness::of_names(body, cfg, |value| Some(plan.root(value)).filter(|name| names.contains(name)));
+        let liveness =
+            Liveness::of_names(body, cfg, |value| Some(plan.root(value)).filter(|name| names.contains(name)));
         let mut denied = FxHashSet::default();
         for _ in 0..MAX_WALKS {
             let before = (denied.len(), plan.allocations.len());

@@ -172,7 +172,9 @@ impl Rewriter<'_> {
     fn describe(&mut self, name: Value, found: &Virtual) -> Value {
         let (number, parts) = (name.as_u32(), &found.parts);
         let (op, args) = match found.form.op {
-            Op::NewObject(shape) => (Op::VirtualObject(number), [&[self.add(Op::Header(shape), &[])], &parts[..]].concat()),
+            Op::NewObject(shape) => {
+                (Op::VirtualObject(number), [&[self.add(Op::Header(shape), &[])], &parts[..]].concat())
+            }
             Op::NewClosure(code) => {
                 let shape = self.cx.program.funcs[code].closure_shape();
                 let [header, code, hole] =

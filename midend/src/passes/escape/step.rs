@@ -25,7 +25,12 @@ pub enum Step {
     Constant(Constant),
     Read(usize),
     /// Sets a part to an operand. If the part is new, the form is what that leads to. The guard comes first.
-    Write { part: usize, operand: usize, form: Form, guard: Option<Op> },
+    Write {
+        part: usize,
+        operand: usize,
+        form: Form,
+        guard: Option<Op>,
+    },
     OnPrototype(Op),
     /// Reads an array at an index that is not known.
     Pick,

@@ -3,11 +3,10 @@
 //! Each rule gives a value that is the same on every run, or an instruction that does less. Types
 //! are inferred again after each round, since a folded branch sharpens them.
 
-mod bounds;
 mod operators;
 
+use super::clean;
 use super::infer::{self, Relations};
-use super::{clean, ranges};
 use crate::context::Cx;
 use crate::graph::Aliases;
 use aotc_ir::high::{ArithOp, Body, Constant, Func, FuncId, FuncKind, Key, Op, Type, UnaryOp, Variant};
@@ -264,11 +263,6 @@ impl Folder<'_> {
             Op::Guard(expected) => Some(if self.truthiness(x)? == expected { Rewrite::Remove } else { Rewrite::Exit }),
             Op::Compare(op) => self.compare(op, x, args[1]),
             Op::Arith(op) => self.arith(op, x, args[1]),
-            // The range shows that the check cannot fail.
-            Op::CheckedArith(op) if ranges::on_numbers(op, self.ty(x), self.ty(args[1])).range().is_some() => {
-                becomes(Op::Arith(op), &args[..2])
-            }
-            Op::CheckBounds if self.is_below(x, args[1]) => becomes(Op::Assume(result), &[x]),
             Op::Unary(op) => self.unary(op, x),
             Op::ConstructResult => Some(Rewrite::Value(if self.has_type(x, Type::OBJECT)? { x } else { args[1] })),
 

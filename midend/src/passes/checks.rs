@@ -1,16 +1,65 @@
-//! Proves that an index lies below a length, from bounds that are relative to other values.
+//! Removes the checks for overflow, `-0` and bounds that what is known of integers rules out.
+//!
+//! ```text
+//! branch (i < length - 1), b1, …          branch (i < length - 1), b1, …
+//! b1: v1 = checked[add] i, 1, s     =>    b1: v1 = arith[add] i, 1
+//!     v2 = check_bounds v1, length, s         v2 = assume[int[0,…]] v1
+//! ```
+//!
+//! Invariant: each bound is a value's range, or a comparison with another value on a branch that dominates.
 
-use super::Folder;
-use crate::passes::alias::with_offset;
-use aotc_ir::Value;
-use aotc_ir::high::{ArithOp, CompareOp, MathOp, Op};
+use super::alias::with_offset;
+use super::infer::Relations;
+use super::ranges;
+use crate::context::Cx;
+use aotc_ir::high::{ArithOp, Body, CompareOp, Func, MathOp, Op, Type};
+use aotc_ir::{Block, Cfg, Value};
 
 /// How many bounds are chained.
 const MAX_DEPTH: u32 = 3;
 
-impl Folder<'_> {
+/// What is known in one block.
+struct Bounds<'a> {
+    body: &'a Body,
+    cfg: &'a Cfg,
+    relations: &'a Relations,
+    block: Block,
+}
+
+pub fn run(func: &mut Func, _: &Cx) {
+    let body = &mut func.body;
+    let cfg = Cfg::new(body);
+    let relations = Relations::new(body, &cfg);
+    for &block in &cfg.order {
+        for index in 0..body[block].insts.len() {
+            let inst = body[block].insts[index];
+            if let Some((op, operands)) = (Bounds { body, cfg: &cfg, relations: &relations, block }).unchecked(inst) {
+                body[inst].op = op;
+                body[inst].args.truncate(operands);
+            }
+        }
+    }
+}
+
+impl Bounds<'_> {
+    fn ty(&self, value: Value) -> Type {
+        self.relations.type_at(self.body, self.cfg, value, self.block)
+    }
+
+    /// The instruction without its check, and how many operands that leaves.
+    fn unchecked(&self, inst: Value) -> Option<(Op, usize)> {
+        let node = &self.body[inst];
+        match (node.op, &node.args[..]) {
+            (Op::CheckedArith(op), &[x, y, _]) => {
+                ranges::on_numbers(op, self.ty(x), self.ty(y)).range().map(|_| (Op::Arith(op), 2))
+            }
+            (Op::CheckBounds, &[index, length, _]) => self.is_below(index, length).then_some((Op::Assume(node.ty), 1)),
+            _ => None,
+        }
+    }
+
     /// Whether an index is known to lie from zero to below a length.
-    pub(super) fn is_below(&self, index: Value, length: Value) -> bool {
+    fn is_below(&self, index: Value, length: Value) -> bool {
         let (Some((min, max)), Some((least, _))) = (self.ty(index).range(), self.ty(length).range()) else {
             return false;
         };
@@ -26,7 +75,7 @@ impl Folder<'_> {
         }
         let is_within = |other, slack| self.is_at_most(other, limit, slack, depth - 1);
         let is_bounded = |(subject, slack): (Value, i64)| {
-            self.relations.at(&self.cfg, subject, self.block).any(|relation| match (relation.op, relation.holds) {
+            self.relations.at(self.cfg, subject, self.block).any(|relation| match (relation.op, relation.holds) {
                 (CompareOp::Less, true) | (CompareOp::GreaterOrEqual, false) => is_within(relation.other, slack + 1),
                 (CompareOp::LessOrEqual, true) | (CompareOp::Greater, false) => is_within(relation.other, slack),
                 _ => false,
@@ -49,9 +98,9 @@ impl Folder<'_> {
     /// The values that a loop's parameter starts with, if it never grows.
     fn starts_of_countdown(&self, param: Value) -> Option<Vec<Value>> {
         let around = std::iter::successors(self.cfg.innermost_loop(self.block), |&id| self.cfg.loops[id].parent);
-        let (header, index) = around.map(|id| self.cfg.loops[id].header).find_map(|header| {
-            Some((header, self.body[header].params.iter().position(|&found| found == param)?))
-        })?;
+        let (header, index) = around
+            .map(|id| self.cfg.loops[id].header)
+            .find_map(|header| Some((header, self.body[header].params.iter().position(|&found| found == param)?)))?;
         let mut starts = Vec::new();
         for &from in &self.cfg.preds[header] {
             for edge in self.body[from].term.edges.iter().filter(|edge| edge.to == header) {
