@@ -41,7 +41,7 @@ interface StandardOutput {
   readonly columns: number | undefined;
   readonly rows: number | undefined;
   onError: (error: Error) => void;
-  write(chunk: string | Uint8Array, encoding?: string): boolean;
+  write(chunk: string | Uint8Array): boolean;
 }
 
 type Completion = (error: Error | null, result: number) => void;

@@ -3,7 +3,9 @@
 
 mod explain;
 mod folder;
+mod host;
 mod profile;
+mod sandbox;
 mod sources;
 
 use folder::Folder;

@@ -7,7 +7,6 @@ const ERRNO_NOT_FOLDER = -20;
 const ERRNO_IS_FOLDER = -21;
 const ERRNO_INVALID = -22;
 const ERRNO_READ_ONLY = -30;
-const ERRNO_NOT_IMPLEMENTED = -38;
 const ERRNO_LOOP = -40;
 
 /** Each line has a number, a code and a description. */

@@ -11,7 +11,7 @@ let processMaxListeners: number = 10;
 
 function setExitCode(code: number | undefined): void {
   chosenExitCode = code;
-  exitStatus = (code ?? 0) & 255;
+  exitStatus = typeof code === "number" ? code & 255 : 0;
 }
 
 function chooseExitCode(code: unknown): void {

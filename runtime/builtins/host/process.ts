@@ -36,7 +36,8 @@ function environmentObject(): JsObject {
     for (let i = 0; i < entries.length; i++) {
       const entry = entries[i];
       const split = text_index_of(entry, "=", 0);
-      if (split > 0) createDataProperty(variables, text_slice(entry, 0, split), text_slice(entry, split + 1, entry.length));
+      if (split <= 0) continue;
+      createDataProperty(variables, text_slice(entry, 0, split), text_slice(entry, split + 1, entry.length));
     }
     processEnvironment = proxyCreate(variables, environmentHandler);
   }

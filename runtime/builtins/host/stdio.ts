@@ -1,5 +1,6 @@
 // The standard descriptors: the light forms of `process.stdout` and `process.stderr`, `node:tty` and `Javy.IO`.
 //
+// A program that does more with a stream than the light form allows gets a real one, which writes through it.
 // Writes share the buffer of `console`, so one that fails may show only when that is emptied. The event loop
 // therefore checks before it sleeps or ends.
 
@@ -8,54 +9,44 @@ let uncheckedOutputs: i32 = 0;
 /** Likewise, if its error is about to be raised. */
 let failedOutputs: i32 = 0;
 
-function writeStandard(descriptor: i32, chunk: unknown, encoding: unknown, last: unknown): boolean {
+/** Says whether all is well so far. */
+function writeStandard(descriptor: i32, chunk: unknown): boolean {
   if (typeof chunk === "string") {
-    const isPlain = typeof encoding !== "string" || requireEncoding(encoding) === ENCODING_UTF8;
-    if (isPlain) host_write(descriptor, chunk);
-    else writeStandardView(descriptor, bufferFromText(chunk, requireEncoding(encoding)));
-  } else if (isBufferView(chunk)) {
-    writeStandardView(descriptor, chunk as BufferView);
-  } else if (chunk === null) {
-    throw makeCodedTypeError("ERR_STREAM_NULL_VALUES", "May not write null values to stream");
+    host_write(descriptor, chunk);
   } else {
-    throwInvalidArgType("chunk", "of type string or an instance of Buffer, TypedArray, or DataView", chunk);
+    if (!isBufferView(chunk)) throwNotChunk(chunk);
+    const length = viewByteLength(chunk);
+    host_write_bytes(descriptor, chunk.$viewData, length);
   }
-  return finishStandardWrite(descriptor, $isCallable(encoding) ? encoding : last);
-}
-
-function finishStandardWrite(descriptor: i32, callback: unknown): boolean {
-  if ($isCallable(callback)) host_flush();
-  const errno = host_take_output_error(descriptor);
-  const error = errno === 0 ? null : makeWriteError(errno);
-  if ($isCallable(callback)) nextTick(callback, [error]);
-  if (error !== null) failOutput(descriptor, error);
   uncheckedOutputs |= 1 << descriptor;
   outputCheck = checkOutputs;
   holdEventLoop(0);
-  return error === null;
+  return checkOutput(descriptor);
 }
 
-function writeStandardText(descriptor: i32, text: string): boolean {
-  host_write(descriptor, text);
-  return finishStandardWrite(descriptor, undefined);
+/** Unlike `throwInvalidArgType` it runs no user code, which would link several times as much as writing does. */
+function throwNotChunk(chunk: unknown): never {
+  if (chunk === null) throw makeCodedTypeError("ERR_STREAM_NULL_VALUES", "May not write null values to stream");
+  const primitive = chunk === undefined ? "undefined" : `type ${typeOf(chunk)} (${describe(chunk)})`;
+  const received = $isObject(chunk) ? `an instance of ${className(chunk)}` : primitive;
+  const message = `The "chunk" argument must be of type string or ${VIEW_TYPES}. Received ${received}`;
+  throw makeCodedTypeError("ERR_INVALID_ARG_TYPE", message);
 }
 
-function writeStandardView(descriptor: i32, view: BufferView): void {
-  const length = viewByteLength(view);
-  host_write_bytes(descriptor, view.$viewData, length);
-}
-
-function makeWriteError(errno: i32): JsObject {
-  return withSystemFields(makeError(`write ${systemErrorCode(errno)}`), errno, "write");
+function checkOutput(descriptor: i32): boolean {
+  const errno = host_take_output_error(descriptor);
+  if (errno !== 0) failOutput(descriptor, errno);
+  return errno === 0;
 }
 
 /** The error is uncaught, unless a stream has set `onError` to take it. */
-function failOutput(descriptor: i32, error: JsObject): void {
+function failOutput(descriptor: i32, errno: i32): void {
   if ((failedOutputs & (1 << descriptor)) !== 0) return;
   failedOutputs |= 1 << descriptor;
+  const error = withSystemFields(makeError(`write ${systemErrorCode(errno)}`), errno, "write");
   const raise = (): void => {
     failedOutputs &= ~(1 << descriptor);
-    const handler = (descriptor === STANDARD_OUTPUT ? standardOutput : standardError).onError;
+    const handler = object_peek(descriptor === STANDARD_OUTPUT ? standardOutput : standardError, "onError");
     if (handler === undefined) throw error;
     $call(handler, undefined, error);
   };
@@ -67,10 +58,8 @@ const checkOutputs = $function("", function (): void {
   uncheckedOutputs = 0;
   outputCheck = undefined;
   host_flush();
-  for (let descriptor = STANDARD_OUTPUT; descriptor <= STANDARD_ERROR; descriptor++) {
-    const errno = host_take_output_error(descriptor);
-    if (errno !== 0 && (unchecked & (1 << descriptor)) !== 0) failOutput(descriptor, makeWriteError(errno));
-  }
+  if ((unchecked & (1 << STANDARD_OUTPUT)) !== 0) checkOutput(STANDARD_OUTPUT);
+  if ((unchecked & (1 << STANDARD_ERROR)) !== 0) checkOutput(STANDARD_ERROR);
   runJobs();
 });
 
@@ -95,28 +84,18 @@ $define(StandardStreamPrototype, {
 const standardOutput = $object(StandardStreamPrototype);
 $define(standardOutput, {
   fd: STANDARD_OUTPUT,
-  /** @variant writeOutputText */
-  write(chunk: unknown, encoding: unknown, callback: unknown): boolean {
-    return writeStandard(STANDARD_OUTPUT, chunk, encoding, callback);
+  write(chunk: unknown): boolean {
+    return writeStandard(STANDARD_OUTPUT, chunk);
   },
 });
 
 const standardError = $object(StandardStreamPrototype);
 $define(standardError, {
   fd: STANDARD_ERROR,
-  /** @variant writeErrorText */
-  write(chunk: unknown, encoding: unknown, callback: unknown): boolean {
-    return writeStandard(STANDARD_ERROR, chunk, encoding, callback);
+  write(chunk: unknown): boolean {
+    return writeStandard(STANDARD_ERROR, chunk);
   },
 });
-
-function writeOutputText(text: string): boolean {
-  return writeStandardText(STANDARD_OUTPUT, text);
-}
-
-function writeErrorText(text: string): boolean {
-  return writeStandardText(STANDARD_ERROR, text);
-}
 
 $define(processModule, { stdout: standardOutput, stderr: standardError });
 
@@ -141,10 +120,9 @@ function javyTransfer(descriptor: unknown, bytes: unknown, writes: boolean): i32
   if (!(bytes instanceof JsUint8Array)) throwTypeError("Data needs to be an Uint8Array");
   const isKnown = writes ? descriptor === STANDARD_OUTPUT || descriptor === STANDARD_ERROR : descriptor === 0;
   if (!isKnown) throw makeError(`Unsupported file descriptor: ${describe(descriptor)}`);
-  const count = writes
-    ? host_fd_write(descriptor === STANDARD_OUTPUT ? STANDARD_OUTPUT : STANDARD_ERROR, bytes.$viewData, bytes.$viewLength)
-    : host_fd_read(0, bytes.$viewData, bytes.$viewLength);
-  return checkStatus(count, writes ? "write" : "read");
+  if (!writes) return checkStatus(host_fd_read(0, bytes.$viewData, bytes.$viewLength), "read");
+  const output = descriptor === STANDARD_OUTPUT ? STANDARD_OUTPUT : STANDARD_ERROR;
+  return checkStatus(host_fd_write(output, bytes.$viewData, bytes.$viewLength), "write");
 }
 
 const javyIo = $object(ObjectPrototype);

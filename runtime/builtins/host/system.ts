@@ -61,7 +61,16 @@ $define(cryptoObject, {
   [symbolToStringTag]: $readonly("Crypto"),
 });
 
-$define(globalObject, { performance: performanceObject, crypto: cryptoObject });
+$define(globalObject, {
+  // An accessor, since the optimiser assumes that only the global object leads to an object in a data property of it.
+  get performance(): JsObject {
+    return performanceObject;
+  },
+  set performance(value: unknown) {
+    defineData(globalObject, "performance", value, HIDDEN);
+  },
+  crypto: cryptoObject,
+});
 
 /** The value of an environment variable, unless it is absent or empty. */
 function environmentVariable(name: string): string | undefined {

@@ -29,7 +29,8 @@ class StandardStream extends Writable {
   }
 
   override _write(chunk: string | Uint8Array, encoding: string, callback: Callback): void {
-    if (this.#light.write(chunk, encoding)) callback();
+    const isPlain = typeof chunk !== "string" || encoding === "utf8";
+    if (this.#light.write(isPlain ? chunk : Buffer.from(chunk, encoding))) callback();
     else this.#failed = callback;
   }
 

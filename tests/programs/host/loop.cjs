@@ -81,7 +81,7 @@ function facts() {
   log(process.argv.length, process.argv[1] === __filename, require.main === module, String(process), process.platform);
   const [seconds, nanoseconds] = process.hrtime(process.hrtime());
   log(seconds < 60, nanoseconds < 1e9, typeof process.hrtime.bigint(), process.uptime() > 0.02, process.pid > 0);
-  log(Object.keys(process.memoryUsage()), process.memoryUsage().heapUsed > 0, /^v26\./.test(process.version));
+  log(Object.keys(process.memoryUsage()), process.memoryUsage().heapUsed > 0, process.version.startsWith("v26."));
   log(/^[\da-f]{8}-[\da-f]{4}-4[\da-f]{3}-[89ab][\da-f]{3}-[\da-f]{12}$/.test(crypto.randomUUID()));
   log(crypto.getRandomValues(new Uint32Array(8)).some(Boolean), Math.abs(performance.timeOrigin + performance.now() - Date.now()) < 1000);
   try { crypto.getRandomValues(new Float64Array(1)); } catch (error) { log(error.name); }

@@ -16,6 +16,7 @@ pub fn run(compiler: &Compiler) -> Result<()> {
         .iter()
         .try_for_each(|target| check_garbage(&aotc, target).with_context(|| format!("garbage on {target}")))?;
     crate::examples::run_long()?;
+    super::copy::check(&aotc, MOST_MEMORY_BYTES)?;
     packages::check(&aotc).and(tools::check(&aotc)).and(check(&aotc, &workload::select(&[])?))
 }
 

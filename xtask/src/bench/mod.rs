@@ -2,6 +2,7 @@
 
 pub mod builtins;
 pub mod contender;
+mod copy;
 pub mod long;
 pub mod packages;
 pub mod process;

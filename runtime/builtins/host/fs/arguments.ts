@@ -83,7 +83,10 @@ function withoutZero(path: string, name: string): string {
 function filePath(value: unknown, name: string): string {
   if (typeof value === "string") return withoutZero(value, name);
   if (value instanceof JsUint8Array) return withoutZero(utf8Text(value, value.$viewLength), name);
-  if ($isObject(value) && value.href && value.protocol) return withoutZero(fileUrlToPath(value), name);
+  if (isUrlLike(value)) {
+    // Not `fileUrlToPath`, which would link the parser.
+    return withoutZero(pathOfFileUrl(value.protocol === "file:", value.hostname, toString(value.pathname)), name);
+  }
   throwInvalidArgType(name, "of type string or an instance of Buffer or URL", value);
 }
 

@@ -11,7 +11,8 @@ function complete(work: unknown, done: unknown): void {
     result = $call(work, undefined);
   } catch (thrown) {
     const code = $isObject(thrown) ? thrown.code : undefined;
-    if (code === "ERR_INVALID_ARG_TYPE" || code === "ERR_INVALID_ARG_VALUE" || code === "ERR_OUT_OF_RANGE") throw thrown;
+    const isMisuse = code === "ERR_INVALID_ARG_TYPE" || code === "ERR_INVALID_ARG_VALUE" || code === "ERR_OUT_OF_RANGE";
+    if (isMisuse) throw thrown;
     error = thrown;
   }
   queueCompletion((): unknown => $call(done, undefined, error, result));

@@ -32,9 +32,9 @@ function transferResult(work: unknown, countName: string, bufferName: string, bu
   };
 }
 
-function handleTransfer(handle: unknown, operation: JsFunction, args: unknown[], count: string, buffer: string): unknown {
+function handleTransfer(handle: unknown, operation: JsFunction, args: unknown[], count: string, data: string): unknown {
   return onHandle(handle, args, (all: unknown[]): JsObject => {
-    return withPromise(transferResult(applying(operation, all), count, buffer, argumentAt(all, 1)) as JsFunction, []);
+    return withPromise(transferResult(applying(operation, all), count, data, argumentAt(all, 1)) as JsFunction, []);
   });
 }
 

@@ -23,7 +23,8 @@ function listFolder(path: string, options: JsObject, withTypes: boolean, syscall
       const name = entries[i] as string;
       const format = entries[i + 1] as i32;
       const relative = childPath(folders[next], name);
-      $push(found, withTypes ? newDirent(encodedName(name, encoding), format, folder) : encodedName(relative, encoding));
+      const shown = encodedName(withTypes ? name : relative, encoding);
+      $push(found, withTypes ? newDirent(shown, format, folder) : shown);
       if (!isRecursive) continue;
       const leadsTo = format === FORMAT_LINK && !withTypes ? fileFormat(childPath(folder, name), true) : format;
       if (leadsTo === FORMAT_FOLDER) $push(folders, relative);
@@ -177,8 +178,9 @@ function realPath(given: string, isNative: boolean): string {
     const slash = text_index_of(path, "/", (end + 1) | 0);
     end = slash < 0 ? path.length : slash;
     const prefix = text_slice(path, 0, end | 0);
-    const format = links > MOST_LINKS_FOLLOWED ? ERRNO_LOOP : prefix === "/" ? FORMAT_FOLDER : fileFormat(prefix, false);
-    if (format < 0) throw isNative ? makeSystemError(format, "realpath", given) : makeSystemError(format, "lstat", prefix);
+    if (prefix === "/") break;
+    const format = links > MOST_LINKS_FOLLOWED ? ERRNO_LOOP : fileFormat(prefix, false);
+    checkStatus(format, isNative ? "realpath" : "lstat", isNative ? given : prefix);
     if (format !== FORMAT_LINK) continue;
     path = pathFrom(parentPath(prefix), linkText(prefix) + text_slice(path, end | 0, path.length));
     end = 0;
@@ -223,11 +225,13 @@ function copyEntry(from: string, to: string, options: JsObject): boolean {
   }
   if (format === FORMAT_LINK) {
     const text = linkText(from);
-    $call(symlinkSync, undefined, options.verbatimSymlinks ? text : pathFrom(parentPath(absolutePath(from)), text), to);
+    const target = options.verbatimSymlinks ? text : pathFrom(parentPath(absolutePath(from)), text);
+    checkStatus(host_link(target, to, true), "symlink", target, to);
     return false;
   }
   copyFile(from, to, false);
-  if (options.preserveTimestamps) setFileTimes(to, true, fields[STAT_ACCESSED] / 1e3, fields[STAT_MODIFIED] / 1e3, "utime");
+  if (!options.preserveTimestamps) return false;
+  setFileTimes(to, true, fields[STAT_ACCESSED] / 1e3, fields[STAT_MODIFIED] / 1e3, "utime");
   return false;
 }
 
@@ -237,7 +241,8 @@ const cpSync = $function("cpSync", function (source: unknown, destination: unkno
   const options = fileOptions(given);
   const isInside = text_has_at(absolutePath(to) + "/", childPath(absolutePath(from), ""), 0);
   if (isInside || isSameFile(statFile(from, true), statFile(to, true))) {
-    throw makeTreeError("ERR_FS_CP_EINVAL", `Cannot copy ${from} to itself or into itself: ${to}`, ERRNO_INVALID, "cp", to);
+    const message = `Cannot copy ${from} to itself or into itself: ${to}`;
+    throw makeTreeError("ERR_FS_CP_EINVAL", message, ERRNO_INVALID, "cp", to);
   }
   const pairs = [from, to];
   for (let next = 0; next < pairs.length; next += 2) {
