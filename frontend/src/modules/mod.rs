@@ -1,6 +1,7 @@
 //! Finds, reads and parses the files of a program, as Node would.
 
 mod commonjs;
+mod copied;
 mod core;
 mod dynamic;
 mod embed;
@@ -210,6 +211,7 @@ impl<'a> Modules<'a> {
             loader.settle_faults();
             loader.find_cycles();
             loader.place_files(options.on_embed);
+            loader.reveal_held_modules();
         }
         (loader.out.errors.len() == earlier_errors).then_some(loader.modules)
     }
