@@ -159,7 +159,10 @@ impl<'l, 'a> Lower<'l, 'a> {
                 } else {
                     let body = self.function_value(body);
                     let (body, this) = (self.constant(body), self.undefined());
-                    self.invoke(body, this, Arguments::Values(Vec::new()), "module");
+                    let result = self.invoke(body, this, Arguments::Values(Vec::new()), "module");
+                    if id == ModuleId::ENTRY {
+                        self.routine("awaitEntry", &[result]);
+                    }
                 }
             }
         }

@@ -7,7 +7,7 @@ const processModule = $object(ObjectPrototype);
 $define(globalObject, { process: processModule });
 
 let processArguments: unknown = undefined;
-let processEnvironment: unknown = undefined;
+let processEnvironment: JsObject | undefined = undefined;
 
 function currentDirectory(): string {
   const folder = host_current_folder();
@@ -20,28 +20,29 @@ function programName(): string {
   return given.length > 0 ? given[0] : "";
 }
 
-/** Whatever is stored in the environment becomes a string. */
-const environmentHandler = {
-  __proto__: null,
-  set(variables: JsObject, name: Key, value: unknown): boolean {
-    createDataProperty(variables, toString(name), toString(value));
-    return true;
-  },
-};
-
-function environmentObject(): JsObject {
-  if (processEnvironment === undefined) {
-    const entries = host_environment();
-    const variables: JsObject = {};
-    for (let i = 0; i < entries.length; i++) {
-      const entry = entries[i];
-      const split = text_index_of(entry, "=", 0);
-      if (split <= 0) continue;
-      createDataProperty(variables, text_slice(entry, 0, split), text_slice(entry, split + 1, entry.length));
-    }
-    processEnvironment = proxyCreate(variables, environmentHandler);
+function readEnvironment(): JsObject {
+  const entries = host_environment();
+  const variables: JsObject = {};
+  for (let i = 0; i < entries.length; i++) {
+    const entry = entries[i];
+    const split = text_index_of(entry, "=", 0);
+    if (split <= 0) continue;
+    createDataProperty(variables, text_slice(entry, 0, split), text_slice(entry, split + 1, entry.length));
   }
-  return toObject(processEnvironment);
+  return variables;
+}
+
+/** What has been stored in it becomes a string here. A proxy could do that at once, but would link far more. */
+function environmentObject(): JsObject {
+  const variables = processEnvironment ?? readEnvironment();
+  processEnvironment = variables;
+  const values = object_values(variables);
+  for (let i = 0; !$isHole(values) && i < values.length; i++) {
+    if (typeof values[i] === "string") continue;
+    const name = object_enumerable_keys(variables)[i];
+    if (name !== undefined) tryCreateDataProperty(variables, name, toString(values[i]));
+  }
+  return variables;
 }
 
 function processorName(): string {
@@ -92,7 +93,7 @@ $define(processModule, {
     return environmentObject();
   },
   set env(value: unknown) {
-    processEnvironment = value;
+    defineData(processModule, "env", value, PLAIN);
   },
   get argv0(): string {
     return programName();
