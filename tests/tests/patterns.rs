@@ -1,11 +1,11 @@
 //! Checks which patterns get machine code. What that code matches is checked in `programs/regexp/`.
 
-use aotc::{Emit, Level, Options};
+use aotc::{Emit, Level, Options, RunOptions};
 use std::path::Path;
 
 /// The names of the patterns' functions, each of which is the start of a source between slashes.
-fn compiled_in(entry: &Path, level: Level) -> Vec<String> {
-    let text = aotc::emit(entry, &Options { level, ..Options::default() }, Emit::LowIr).unwrap();
+fn compiled_in(entry: &Path, options: &Options) -> Vec<String> {
+    let text = aotc::emit(entry, options, Emit::LowIr).unwrap();
     let names = text.lines().filter_map(|line| line.split_once(" = func @")?.1.rsplit_once(" -> "));
     names.map(|(name, _)| name.trim_matches('"').to_owned()).filter(|name| name.starts_with('/')).collect()
 }
@@ -14,7 +14,7 @@ fn compiled(source: &str, level: Level) -> Vec<String> {
     let folder = tempfile::tempdir().unwrap();
     let entry = folder.path().join("main.mjs");
     std::fs::write(&entry, source).unwrap();
-    compiled_in(&entry, level)
+    compiled_in(&entry, &Options { level, ..Options::default() })
 }
 
 #[test]
@@ -44,6 +44,25 @@ fn a_long_pattern_needs_a_hot_use() {
 }
 
 #[test]
+fn a_profile_overrules_the_guess_of_what_is_hot() {
+    let [idle, busy] = ["i", "b"].map(|letter| letter.repeat(200));
+    let folder = tempfile::tempdir().unwrap();
+    let entry = folder.path().join("main.mjs");
+    let source = format!(
+        "const rules = [/{idle}/, new RegExp('{busy}' + '?')];
+        for (let round = 0; round < 100; round++) rules[JSON.parse('1')].test('b');"
+    );
+    std::fs::write(&entry, source).unwrap();
+    let options = Options::default();
+    let profile =
+        Some(aotc::profile(&entry, &options, &RunOptions { quick_start: true, ..RunOptions::default() }).unwrap().0);
+    let starts =
+        |options: &Options| Vec::from_iter(compiled_in(&entry, options).iter().map(|name| name[..2].to_owned()));
+    assert_eq!(starts(&options).len(), 2);
+    assert_eq!(starts(&Options { profile, ..options }), ["/b"]);
+}
+
+#[test]
 fn loading_code_that_never_ends_still_builds() {
     let source = "const recur = (text) => recur(text + text) + recur(text);
         if (JSON.parse('0')) new RegExp('aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa'.replace(/(a+)+b/, ''));
@@ -58,5 +77,5 @@ fn every_generated_pattern_has_code() {
     let text = std::fs::read_to_string(entry).unwrap();
     let literals = text.lines().filter(|line| line.starts_with("    /") && line.ends_with(',')).count();
     // A few may be the same, or have a backreference within a lookbehind.
-    assert!(literals > 50 && compiled_in(entry, Level::O2).len() * 10 >= literals * 9);
+    assert!(literals > 50 && compiled_in(entry, &Options::default()).len() * 10 >= literals * 9);
 }

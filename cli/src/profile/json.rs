@@ -15,6 +15,8 @@ pub fn write(profile: &Profile, f: &mut fmt::Formatter) -> fmt::Result {
     write_list(f, profile.layouts.iter().map(layout_json))?;
     f.write_str(r#","functions":"#)?;
     write_list(f, profile.functions.iter().map(function_json))?;
+    f.write_str(r#","patterns":"#)?;
+    write_list(f, profile.patterns.iter().map(|(hash, searches)| json!([format!("{hash:016x}"), searches])))?;
     f.write_str("}\n")
 }
 
@@ -86,7 +88,9 @@ pub fn parse(bytes: &[u8]) -> Parsed<Profile> {
     let reader = Reader { layouts: length("layouts")?, functions: length("functions")? };
     let layouts = list(&root, "layouts", |layout| reader.layout(layout));
     let profile = layouts.and_then(|layouts| {
-        Ok(Profile { layouts, functions: list(&root, "functions", |function| reader.function(function))? })
+        let functions = list(&root, "functions", |function| reader.function(function))?;
+        let patterns = list(&root, "patterns", |pair| counted(pair, hash))?.into_iter().collect();
+        Ok(Profile { layouts, functions, patterns })
     });
     profile.map_err(|fault| format!("it is damaged: {}", fault.trim_start_matches('.')))
 }
@@ -130,6 +134,10 @@ fn text(value: &Value) -> Parsed<String> {
     expected(value.as_str().map(str::to_owned), "a string")
 }
 
+fn hash(value: &Value) -> Parsed<u64> {
+    expected(u64::from_str_radix(&text(value)?, 16).ok(), "16 hexadecimal digits")
+}
+
 fn count(value: &Value) -> Parsed<u32> {
     expected(value.as_u64().and_then(|count| count.try_into().ok()), "a count below 2^32")
 }
@@ -171,7 +179,6 @@ impl Reader {
     }
 
     fn function(&self, value: &Value) -> Parsed<Function> {
-        let hash = |hash: &Value| expected(u64::from_str_radix(&text(hash)?, 16).ok(), "16 hexadecimal digits");
         Ok(Function {
             file: field(value, "file", text)?,
             name: optional(value, "name", text)?,

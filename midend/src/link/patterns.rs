@@ -5,6 +5,7 @@ use crate::context::Cx;
 use crate::lower::{Body, FuncIds, Lowered, Symbols};
 use crate::machine::Linker;
 use crate::pattern::{self, Shared};
+use crate::profile::Profiling;
 use crate::speculate::FastBodies;
 use aotc_ir::high::{Constant, FuncId};
 use aotc_ir::low::{self, Op, Symbol};
@@ -39,10 +40,20 @@ pub fn define(
     // Only a pattern that is compiled at run time is looked up by its text.
     let compile = linker.kernel_function("regexp_compile").map(|found| Op::Call(found.0));
     let needs_text = lowered.values().any(|it| it.func.body.nodes.values().any(|node| Some(node.op) == compile));
+    let first_site = match &cx.options.profiling {
+        Profiling::Train(training) => {
+            Some(training.number_patterns(cx, chosen.iter().map(|it| it.key.digest()).collect()))
+        }
+        _ => None,
+    };
     let mut shared = Shared::declare(linker);
     let (mut words, mut funcs) = (vec![chosen.len() as u32], Vec::new());
     for (pattern, number) in chosen.iter().zip(1u16..) {
-        let func = pattern::translate(pattern, &Symbols::new(linker, ids), &mut shared);
+        let symbols = Symbols::new(linker, ids);
+        let func = match first_site {
+            Some(first) => pattern::counter(first + funcs.len() as u32, &symbols),
+            None => pattern::translate(pattern, &symbols, &mut shared),
+        };
         let id = linker.declare_func();
         linker.define_func(id, func);
         funcs.push(id);

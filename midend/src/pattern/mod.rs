@@ -7,10 +7,11 @@
 mod rehearse;
 mod translate;
 
-pub use translate::{Shared, translate};
+pub use translate::{Shared, counter, translate};
 
 use crate::context::Cx;
 use crate::passes::callees::instructions;
+use crate::profile::{self, Profiling};
 use aotc_ir::Cfg;
 use aotc_ir::high::{CellId, Constant, Func, FuncId, Key as Name, Op, Slot};
 use aotc_regexp::Flags;
@@ -29,6 +30,8 @@ const BUDGET: usize = 4000;
 const COLD_BUDGET: usize = 150;
 /// What a pattern costs besides its instructions.
 const OVERHEAD: usize = 5;
+/// A pattern that a profile lists is hot from this many searches on.
+const HOT_SEARCHES: u32 = 32;
 
 /// What decides a pattern's code.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -40,6 +43,12 @@ pub struct Key {
 impl Key {
     fn new(source: &[u16], flags: Flags) -> Key {
         Key { source: source.into(), flags: native::matching_flags(flags).0 }
+    }
+
+    /// Names it in a profile.
+    pub fn digest(&self) -> u64 {
+        let source = self.source.iter().flat_map(|unit| unit.to_le_bytes());
+        profile::hash(&Vec::from_iter(source.chain([self.flags])))
     }
 }
 
@@ -68,9 +77,17 @@ pub struct Pattern {
     pub programs: Vec<CellId>,
     plan: Plan,
     is_hot: bool,
+    /// In the profile's run, or else one.
+    searches: u32,
 }
 
-/// `hot` are the live functions that have a fast body, or are part of one.
+impl Pattern {
+    fn cost(&self) -> usize {
+        self.plan.insts.len() + OVERHEAD
+    }
+}
+
+/// `hot` are the live functions that have a fast body, or are part of one. A training build gets every candidate.
 pub fn choose(cx: &Cx, live: &BTreeSet<FuncId>, hot: &BTreeSet<FuncId>) -> Vec<Pattern> {
     let mut candidates = literals(cx, live);
     rehearse::run(cx, live, &mut candidates);
@@ -82,15 +99,27 @@ pub fn choose(cx: &Cx, live: &BTreeSet<FuncId>, hot: &BTreeSet<FuncId>) -> Vec<P
     let rated: Vec<_> = candidates.into_iter().map(rate).collect();
     let plan = |(key, programs, is_hot): (Key, Vec<CellId>, bool)| {
         let plan = native::plan(&key.source, Flags(key.flags)).ok().filter(translate::is_possible)?;
-        Some(Pattern { key, programs, plan, is_hot })
+        let seen = if let Profiling::Use(profile) = &cx.options.profiling {
+            profile.patterns.get(&key.digest()).copied()
+        } else {
+            None
+        };
+        let is_hot = seen.map_or(is_hot, |searches| searches >= HOT_SEARCHES);
+        Some(Pattern { key, programs, plan, is_hot, searches: seen.unwrap_or(1) })
     };
     let mut patterns: Vec<Pattern> = rated.into_par_iter().filter_map(plan).collect();
-    patterns.sort_by_key(|pattern| (!pattern.is_hot, pattern.plan.insts.len()));
+    if let Profiling::Train(_) = cx.options.profiling {
+        // Their numbers have sixteen bits.
+        patterns.truncate(usize::from(u16::MAX) - 1);
+        return patterns;
+    }
+    // The most searches for each instruction come first.
+    let gain = |pattern: &Pattern, other: &Pattern| u64::from(pattern.searches) * other.cost() as u64;
+    patterns.sort_by(|a, b| (b.is_hot, gain(b, a)).cmp(&(a.is_hot, gain(a, b))));
     let (mut spent, mut spent_on_cold) = (0, 0);
     patterns.retain(|pattern| {
-        let cost = pattern.plan.insts.len() + OVERHEAD;
-        spent += cost;
-        spent_on_cold += if pattern.is_hot { 0 } else { cost };
+        spent += pattern.cost();
+        spent_on_cold += if pattern.is_hot { 0 } else { pattern.cost() };
         spent <= BUDGET && spent_on_cold <= COLD_BUDGET
     });
     patterns

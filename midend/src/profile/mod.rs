@@ -11,6 +11,7 @@ pub(crate) mod observed;
 pub(crate) mod sites;
 mod training;
 
+pub(crate) use names::hash;
 pub use training::Training;
 
 use aotc_ir::high::Program;
@@ -32,6 +33,8 @@ pub struct Profile {
     pub layouts: Vec<Layout>,
     /// All of the program's, whether they ran or not.
     pub functions: Vec<Function>,
+    /// By the hash of each regular expression that could have machine code, how often it searched Latin-1 text.
+    pub patterns: BTreeMap<u64, u32>,
 }
 
 /// The properties of an ordinary object.

@@ -21,7 +21,7 @@ fn portable(mut path: &str) -> &str {
 }
 
 /// 64-bit FNV-1a. It is part of the format.
-fn hash(text: &[u8]) -> u64 {
+pub fn hash(text: &[u8]) -> u64 {
     text.iter().fold(0xCBF2_9CE4_8422_2325, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3))
 }
 

@@ -8,6 +8,7 @@ use aotc_layout::cell::kind;
 use aotc_layout::{object, profile};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
 /// Links a training build with the records that its run leaves.
@@ -16,6 +17,8 @@ pub struct Training {
     pub(crate) path: Vec<u8>,
     plan: OnceLock<Plan>,
     addresses: OnceLock<Addresses>,
+    /// The hashes of the patterns, whose sites follow the plan's.
+    patterns: OnceLock<Vec<u64>>,
 }
 
 #[derive(Default)]
@@ -77,12 +80,18 @@ impl<'a> Words<'a> {
 
 impl Training {
     pub fn new(path: &[u8]) -> Training {
-        Training { path: path.into(), plan: OnceLock::new(), addresses: OnceLock::new() }
+        Training { path: path.into(), plan: OnceLock::new(), addresses: OnceLock::new(), patterns: OnceLock::new() }
     }
 
     /// `None` for what is not watched.
     pub(crate) fn number(&self, cx: &Cx, id: FuncId, subject: Subject) -> Option<u32> {
         self.plan.get_or_init(|| Plan::new(cx)).numbers.get(&(id, subject)).copied()
+    }
+
+    /// Gives the number of the site that counts the first pattern's searches. The others follow.
+    pub(crate) fn number_patterns(&self, cx: &Cx, hashes: Vec<u64>) -> u32 {
+        self.patterns.get_or_init(|| hashes);
+        self.plan.get_or_init(|| Plan::new(cx)).sites.len() as u32
     }
 
     /// Takes the addresses of the functions' `Info`s and of the static strings.
@@ -127,7 +136,13 @@ impl Training {
         let callee_at = |info: u32| addresses.functions.get(&info).map(|found| found.0.clone());
 
         let (mut functions, mut layouts) = (plan.functions.clone(), IndexSet::new());
+        let hashes = self.patterns.get().map_or(&[][..], Vec::as_slice);
+        let mut patterns: BTreeMap<u64, u32> = hashes.iter().map(|&hash| (hash, 0)).collect();
         for record in recorded {
+            if let Some(index) = (record.number as usize).checked_sub(plan.sites.len()) {
+                patterns.insert(*hashes.get(index)?, record.count);
+                continue;
+            }
             let ((index, key), subject) = plan.sites.get_index(record.number as usize)?;
             let function = &mut functions[*index];
             match subject {
@@ -158,7 +173,7 @@ impl Training {
             }
         }
         functions.iter_mut().filter(|function| function.calls == 0).for_each(|function| function.literals.clear());
-        Some(Profile { layouts: layouts.into_iter().collect(), functions })
+        Some(Profile { layouts: layouts.into_iter().collect(), functions, patterns })
     }
 }
 

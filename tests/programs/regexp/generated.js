@@ -11,11 +11,11 @@ function check(patterns, seed) {
   for (const compiled of patterns) {
     const interpreted = new RegExp(compiled.source + JSON.parse('"(?:)"'), compiled.flags);
     // A repeated group can take exponential time.
-    const longest = /\)[*+{]/.test(compiled.source) ? 7 : 30;
+    const longest = /\)[*+{]/.test(compiled.source) ? 7 : 36;
     let digest = 0;
     for (let round = 0; round < 24; round++) {
       let text = "";
-      for (let count = random(9); count > 0; count--) text += pieces[random(pieces.length >> random(2))];
+      for (let count = random(8 << random(3)); count > 0; count--) text += pieces[random(pieces.length >> random(2))];
       // A slice has neighbours, which no search may read.
       text = `ab${text.slice(0, longest)}ab`.slice(2, -2);
       const start = (compiled.lastIndex = interpreted.lastIndex = random(2) * random(text.length + 2));

@@ -30,7 +30,7 @@ fn return_if(b: &mut Builder, test: Value, result: u64) {
 
 #[test]
 fn an_ordering_of_a_high_half_compares_the_whole() {
-    let top = u32::MAX.into();
+    let top = u64::from(u32::MAX);
     let inputs = [0, (7 << 32) - 1, 7 << 32, (8 << 32) - 1, 8 << 32, (top << 32) - 1, top << 32, u64::MAX];
     let widened = [(I32LtU, 7), (I32LeU, 7), (I32GtU, 7), (I32GeU, 7), (I32Eq, top), (I32Ne, top)];
     for (op, limit) in widened.into_iter().chain([(I32Eq, 7), (I32LtS, 7), (I32LeU, top), (I32GtU, top)]) {

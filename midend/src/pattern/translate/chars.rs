@@ -4,7 +4,7 @@
 //! which saves testing for the rest.
 
 use super::Writer;
-use aotc_ir::low::{BinaryOp as B, LoadKind, Op, Symbol, Type, UnaryOp as U};
+use aotc_ir::low::{BinaryOp as B, LoadKind, Op, Symbol, Type, UnaryOp as U, VectorOp};
 use aotc_ir::{Edge, Terminator, Value};
 use aotc_regexp::native::{Assertion, GUARD_END, Guard, Inst};
 
@@ -13,9 +13,8 @@ pub const CHARS: Guard = Guard([FULL, FULL, FULL, FULL, FULL, FULL, FULL, FULL, 
 pub const END: Guard = Guard([0, 0, 0, 0, 0, 0, 0, 0, 1 << (GUARD_END % 32)]);
 pub const ANY: Guard = Guard([FULL, FULL, FULL, FULL, FULL, FULL, FULL, FULL, END.0[8]]);
 
-/// A scan for at most this many characters reads eight at a time.
+/// A scan for at most this many characters reads sixteen at a time.
 const MAX_SOUGHT: usize = 3;
-const ONES: u64 = u64::MAX / 255;
 
 fn listed(chars: Guard) -> Vec<u32> {
     (0..256).filter(|&c| chars.has(c)).collect()
@@ -193,7 +192,7 @@ impl Writer<'_> {
         }
         let (done, head) = (self.out.new_join(Type::I32), self.out.new_join(Type::I32));
         if sought.len() <= MAX_SOUGHT && limit == self.end {
-            from = self.scan_words(from, &sought, done);
+            from = self.scan_vectors(from, &sought, done);
         }
         let at = self.out.join(head, from);
         let (is_limit, stop) = (self.out.binary(B::I32Eq, at, limit), Edge::new(done, &[at]));
@@ -205,27 +204,21 @@ impl Writer<'_> {
     }
 
     /// Goes to `found` with the first place of a sought character, or on with a position near the end.
-    fn scan_words(&mut self, from: Value, sought: &[u32], found: aotc_ir::Block) -> Value {
+    fn scan_vectors(&mut self, from: Value, sought: &[u32], found: aotc_ir::Block) -> Value {
         let (head, hit, rest) = (self.out.new_join(Type::I32), self.out.new_block(), self.out.new_block());
         let at = self.out.join(head, from);
-        self.require_room(at, 8, &rest.into());
+        self.require_room(at, 16, &rest.into());
         let out = &mut self.out;
-        let (word, mut marks) = (out.load64(at, 0), out.i64(0));
-        // Taking one from a zero byte sets its top bit. A borrow can mark only the bytes after a true one.
+        let mut marks = out.i32(0);
         for &c in sought {
-            let differences = out.with(B::I64Xor, word, ONES * u64::from(c));
-            let (lowered, inverse) = (out.with(B::I64Sub, differences, ONES), out.with(B::I64Xor, differences, !0u64));
-            let zeros = out.binary(B::I64And, lowered, inverse);
-            marks = out.binary(B::I64Or, marks, zeros);
+            let repeated = out.i32(c * 0x0101_0101);
+            let equal = out.op(Op::Vector(VectorOp::Equal8), &[repeated, at], Type::I32);
+            marks = out.binary(B::I32Or, marks, equal);
         }
-        let marks = out.with(B::I64And, marks, ONES << 7);
-        let is_clear = out.unary(U::I64Eqz, marks);
-        out.leave_unless(is_clear, hit);
-        let next = out.with(B::I32Add, at, 8u32);
+        out.leave_if(marks, hit);
+        let next = out.with(B::I32Add, at, 16u32);
         out.jump(head, &[next], hit);
-        let bit = out.unary(U::I64Ctz, marks);
-        let bit = out.unary(U::I32WrapI64, bit);
-        let skipped = out.with(B::I32ShrU, bit, 3u32);
+        let skipped = out.unary(U::I32Ctz, marks);
         let place = out.binary(B::I32Add, at, skipped);
         out.jump(found, &[place], rest);
         at

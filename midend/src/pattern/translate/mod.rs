@@ -19,7 +19,7 @@ use crate::lower::{Emitter, Symbols};
 use aotc_ir::low::{BinaryOp as B, Func, Op, Symbol, Type};
 use aotc_ir::{Block, Edge, Value};
 use aotc_regexp::UNSET;
-use aotc_regexp::native::{Guard, Inst, NO_MATCH, Plan};
+use aotc_regexp::native::{GAVE_UP, Guard, Inst, NO_MATCH, Plan};
 use chars::{ANY, CHARS, END};
 use flow::{Flow, Frame, Registers, members};
 use std::collections::BTreeMap;
@@ -72,6 +72,16 @@ pub fn translate(pattern: &Pattern, symbols: &Symbols, shared: &mut Shared) -> F
     let printable = |&unit: &u16| if (33..127).contains(&unit) { char::from(unit as u8) } else { '.' };
     let source: String = pattern.key.source.iter().take(NAME_UNITS).map(printable).collect();
     Func { name: format!("/{source}/"), result: Type::I32, body: writer.out.body }
+}
+
+/// For a training build: counts the search at this site, and leaves it to the matcher.
+pub fn counter(site: u32, symbols: &Symbols) -> Func {
+    let mut out = Emitter::new(symbols);
+    (0..4).for_each(|_| _ = out.param(Type::I32));
+    let (site, gave_up) = (out.i32(site), out.i32(GAVE_UP));
+    out.kernel("training_count", &[site]);
+    out.ret(gave_up, Block::ENTRY);
+    Func { name: "pattern.counter".into(), result: Type::I32, body: out.body }
 }
 
 impl Writer<'_> {
