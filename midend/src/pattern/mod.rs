@@ -12,10 +12,11 @@ pub use translate::{Shared, counter, translate};
 use crate::context::Cx;
 use crate::passes::callees::instructions;
 use crate::profile::{self, Profiling};
-use aotc_ir::Cfg;
 use aotc_ir::high::{CellId, Constant, Func, FuncId, Key as Name, Op, Slot};
+use aotc_ir::{Cfg, Value};
 use aotc_regexp::Flags;
 use aotc_regexp::native::{self, Plan};
+use cranelift_entity::EntitySet;
 use indexmap::IndexMap;
 use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashSet};
@@ -150,19 +151,31 @@ fn parse_flags(letters: &[u16]) -> Option<Flags> {
 }
 
 fn homes_read_by(cx: &Cx, funcs: &BTreeSet<FuncId>) -> FxHashSet<Home> {
-    let mut homes = FxHashSet::default();
-    for &id in funcs {
-        let Func { body, runs_once, .. } = &cx.program.funcs[id];
-        // A top level has a fast body for its loops alone.
-        let cfg = runs_once.then(|| Cfg::new(body));
-        let repeated = body.blocks.iter().filter(|&(block, _)| cfg.as_ref().is_none_or(|it| it.loop_depth(block) > 0));
-        homes.extend((!runs_once).then_some(Home::Maker(id)));
-        homes.extend(repeated.flat_map(|(_, data)| &data.insts).filter_map(|&inst| match body[inst].op {
-            Op::Const(Constant::Cell(cell)) => Some(Home::Literal(cell)),
-            Op::LoadSlot(slot) => Some(Home::Slot(slot)),
-            Op::GetNamed(Name::String(name)) => Some(Home::Property(cx.program.strings.units(name).into())),
-            _ => None,
-        }));
+    let home = |id: FuncId, op: Op| match op {
+        Op::Const(Constant::Cell(cell)) => Some(Home::Literal(cell)),
+        Op::LoadSlot(slot) => Some(Home::Slot(slot)),
+        Op::GetNamed(Name::String(name)) => Some(Home::Property(cx.program.strings.units(name).into())),
+        _ if rehearse::names_regexp(cx, op) => Some(Home::Maker(id)),
+        _ => None,
+    };
+    let homes = |&id: &FuncId| hot_ops(&cx.program.funcs[id]).into_iter().filter_map(move |op| home(id, op));
+    funcs.iter().flat_map(homes).collect()
+}
+
+/// A top level has a fast body for its loops alone, so only they count, with what they are given.
+fn hot_ops(Func { body, runs_once, .. }: &Func) -> Vec<Op> {
+    if !runs_once {
+        return instructions(body).map(|(_, node)| node.op).collect();
     }
-    homes
+    let cfg = Cfg::new(body);
+    let in_loops = cfg.order.iter().filter(|&&block| cfg.loop_depth(block) > 0);
+    let mut pending: Vec<Value> = in_loops.flat_map(|&block| body[block].insts.iter().copied()).collect();
+    let (mut seen, mut ops) = (EntitySet::new(), Vec::new());
+    while let Some(value) = pending.pop() {
+        if seen.insert(value) {
+            ops.push(body[value].op);
+            pending.extend(&body[value].args);
+        }
+    }
+    ops
 }

@@ -80,7 +80,7 @@ pub fn run(cx: &Cx, live: &BTreeSet<FuncId>, candidates: &mut Candidates) {
 }
 
 /// Whether it calls something that the source calls `RegExp`, as libraries do that keep their own reference to it.
-fn names_regexp(cx: &Cx, op: Op) -> bool {
+pub fn names_regexp(cx: &Cx, op: Op) -> bool {
     let is_regexp = |name| cx.program.strings.units(name).iter().copied().eq("RegExp".encode_utf16());
     matches!(op, Op::Call(name) | Op::CreateThis(name) if is_regexp(name))
 }
