@@ -62,6 +62,11 @@ fn printing_a_string() {
 }
 
 #[test]
+fn writing_a_string_links_no_stream() {
+    assert_fits("main.js", r#"process.stdout.write("hi")"#, Target::Wasm, 85_000);
+}
+
+#[test]
 fn printing_computed_primitives() {
     let sources = [
         "let sum = 0; for (let i = 0; i < 1000; i++) sum += i * i; console.log(sum, `of ${1000} squares`);",

@@ -7,6 +7,7 @@ mod host;
 mod profile;
 mod sandbox;
 mod sources;
+mod streams;
 
 use folder::Folder;
 use std::fs;

@@ -96,6 +96,7 @@ impl<'a> Lower<'_, 'a> {
         if it.callee.is_super() {
             return self.super_call(|this| {
                 let arguments = this.arguments(&it.arguments);
+                this.offer_compiled_ahead(node(it), &arguments);
                 this.at_call(it);
                 arguments
             });

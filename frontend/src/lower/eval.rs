@@ -39,6 +39,18 @@ impl<'a> Lower<'_, 'a> {
         self.select(is_real, run, call)
     }
 
+    /// A `super(…)` may reach `Function` through other constructors, so its function is left where that will look.
+    pub(super) fn offer_compiled_ahead(&mut self, site: Node, arguments: &Arguments) {
+        let (Some(&Ok(function)), Arguments::Values(texts)) = (self.scopes.compiled_texts.get(&site), arguments) else {
+            return;
+        };
+        let closure = self.closure(function, None);
+        let expected = self.routine("offerFunction", &[closure]);
+        for &text in texts {
+            self.emit(Op::ArrayPush, &[expected, text]);
+        }
+    }
+
     /// What a property of the global object starts as.
     fn original_global(&mut self, name: &str) -> Value {
         let key = self.out.key(name);

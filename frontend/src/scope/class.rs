@@ -19,6 +19,8 @@ impl<'a> Collector<'_, 'a> {
         self.all.scopes[scope].is_strict = true;
         let name = class.id.as_ref().map(|id| self.all.declare(scope, id.name.as_str(), VarKind::Const));
         class.heritage_expression().inspect(|heritage| self.visit_expression(heritage));
+        let extends_function = class.heritage_expression().is_some_and(|heritage| self.may_be_function(heritage));
+        let outer_extends_function = std::mem::replace(&mut self.extends_function, extends_function);
         let [brand, static_brand] = self.declare_privates(class);
         let prototype = self.all.add_var(scope, "prototype", VarKind::Internal);
         let itself = self.all.add_var(scope, "class", VarKind::Internal);
@@ -92,6 +94,7 @@ impl<'a> Collector<'_, 'a> {
             instance_properties: properties.len(),
         };
         self.all.classes.insert(node(class), info);
+        self.extends_function = outer_extends_function;
     }
 
     /// The source text of a static method starts after that word, and after any comments that follow it.

@@ -55,6 +55,8 @@ pub(super) struct Collector<'s, 'a> {
     /// The string literals that look like relative paths.
     pub paths: Vec<&'a str>,
     pub has_computed_import: bool,
+    /// The class being visited seems to inherit from `Function`.
+    pub extends_function: bool,
     pub file: u32,
     pub at: Context,
     pub privates: Vec<FxHashMap<&'a str, Private>>,
@@ -147,6 +149,7 @@ impl<'s, 'a> Collector<'s, 'a> {
             aliases: FxHashMap::default(),
             paths: Vec::new(),
             has_computed_import: false,
+            extends_function: false,
             file,
             at,
             privates,

@@ -46,12 +46,23 @@ impl<'a> Collector<'_, 'a> {
     pub(super) fn maker(&self, callee: &Expression<'a>) -> Option<Maker> {
         match callee.get_inner_expression() {
             Expression::Identifier(it) => self.aliases.get(it.name.as_str()).copied().or_else(|| by_name(&it.name)),
+            Expression::Super(_) if self.extends_function => by_name("Function"),
             Expression::SequenceExpression(it) => self.maker(it.expressions.last()?),
             Expression::StaticMemberExpression(it) if it.property.name == "constructor" => constructor_of(&it.object),
             Expression::StaticMemberExpression(it) if it.object.is_specific_id("globalThis") => {
                 by_name(&it.property.name)
             }
             _ => None,
+        }
+    }
+
+    /// Whether a class's heritage is `Function`, or a mix-in that is given that.
+    pub(super) fn may_be_function(&self, heritage: &Expression<'a>) -> bool {
+        match heritage.get_inner_expression() {
+            Expression::CallExpression(it) => {
+                it.arguments.iter().filter_map(Argument::as_expression).any(|base| self.may_be_function(base))
+            }
+            other => self.maker(other) == by_name("Function"),
         }
     }
 

@@ -2,10 +2,30 @@
 
 const FunctionPrototype = $function("", function (): void {});
 
-const FunctionConstructor = $constructor("Function", 1, FunctionPrototype, function (): never {
-  throwNoCodeFromText();
+const FunctionConstructor = $constructor("Function", 1, FunctionPrototype, function (...texts: unknown[]): unknown {
+  if (functionOffer === undefined) throwNoCodeFromText();
+  return $call(functionOffer, undefined, new.target, texts);
 });
 $define(globalObject, { Function: FunctionConstructor });
+
+let functionOffer: unknown = undefined;
+
+/**
+ * A subclass's `super(…)` has had its text compiled ahead. `Function` gives the result once, if it gets the same
+ * arguments. The caller adds those to the list.
+ */
+function offerFunction(compiled: JsFunction): unknown[] {
+  const expected: unknown[] = [];
+  functionOffer = (newTarget: unknown, given: unknown): unknown => {
+    const texts = given as unknown[];
+    if (texts.length !== expected.length) throwNoCodeFromText();
+    for (let i = 0; i < texts.length; i++) if (texts[i] !== expected[i]) throwNoCodeFromText();
+    functionOffer = undefined;
+    setPrototypeOf(compiled, getPrototypeFromConstructor(newTarget, FunctionPrototype));
+    return compiled;
+  };
+  return expected;
+}
 
 /** On a bound function, for `instanceof`. */
 const boundTarget = $privateSymbol("[[BoundTargetFunction]]");

@@ -104,12 +104,6 @@ $define(ttyModule, {
   isatty(descriptor: unknown): boolean {
     return typeof descriptor === "number" && descriptor === (descriptor | 0) && host_is_terminal(descriptor | 0);
   },
-  /** For `process.stdin`. It gives a function that cancels the wait. */
-  _whenReadable(descriptor: unknown, callback: unknown): unknown {
-    requireFunctionArg(callback, "callback");
-    const reader = whenReadable(fileDescriptor(descriptor), callback);
-    return (): void => cancelReader(reader);
-  },
   _setRawMode(descriptor: unknown, isRaw: unknown): void {
     checkStatus(host_set_raw_mode(fileDescriptor(descriptor), !!isRaw), "setRawMode");
   },
