@@ -131,6 +131,17 @@ fn printing_converted_numbers() {
     }
 }
 
+/// A computed string may hold format specifiers.
+#[test]
+fn printing_after_a_computed_string() {
+    assert_fits(
+        "main.mjs",
+        "let s = ''; for (let i = 0; i < 9; i++) s += i; console.log(s, s.length);",
+        Target::Wasm,
+        55_000,
+    );
+}
+
 #[test]
 fn functions_over_json_fit_a_cap_of_200_kb() {
     let source = r#"
@@ -154,8 +165,8 @@ fn functions_over_json_fit_a_cap_of_200_kb() {
 #[test]
 fn computed_keys() {
     let programs = [
-        ("const counts = {}; counts[key] = (counts[key] ?? 0) + 1; console.log(`${counts.a}`);", 200_000),
-        ("console.log(`${'a'[key]()}`);", 700_000),
+        ("const counts = {}; counts[key] = (counts[key] ?? 0) + 1; console.log(`${counts.a}`);", 150_000),
+        ("console.log(`${'a'[key]()}`);", 620_000),
     ];
     for (source, budget) in programs {
         assert_fits("main.mjs", &format!("{HIDDEN} const key = hidden('xa'); {source}"), Target::Wasm, budget);

@@ -44,8 +44,11 @@ impl Specialiser<'_> {
         let is_in_loop = self.at.loop_depth > 0;
         let weight = self.sources.weight(code, &view, if is_in_loop || func.is_builtin { HEAVY } else { LIGHT });
         let weight = self.require(weight.is_some(), code, Refusal::TooHeavy).and(weight)?;
-        // The weight of what is inlined into a light callee has been counted with it.
-        let size = if self.frames[frame].is_paid_for && weight <= LIGHT { 0 } else { weight };
+        // The weight of what is inlined into a light callee has been counted with it, unless the call has several
+        // targets. Those would otherwise multiply at each level.
+        let is_counted =
+            self.frames[frame].is_paid_for && prediction.callees_of(&self.frames[frame].view, original).len() == 1;
+        let size = if is_counted && weight <= LIGHT { 0 } else { weight };
         let has_room = size <= TINY || self.growth + size <= MAX_GROWTH[usize::from(is_in_loop)];
         // A call is little beside a loop, unless the loop calls a closure that it was given.
         let is_given_closure = (0..self.body[self.inst].args.len())

@@ -21,7 +21,8 @@ function inspectPrimitive(inspector: Inspector, value: Primitive): string {
   if (typeof value === "string") {
     const room = inspector.$inspectCompact === INSPECT_ALL_COMPACT ? Infinity : inspector.$inspectWidth;
     const limit = limitOption(inspector.$inspectOptions.maxStringLength);
-    return inspectString(value, limit, room, inspector.$inspectIndent, inspector.$inspectStylize);
+    const style = inspector.$inspectStylize === undefined ? undefined : stringStyler(inspector);
+    return inspectString(value, limit, room, inspector.$inspectIndent, style);
   }
   const isNumeric = typeof value === "number" || typeof value === "bigint";
   const plain = primitiveText(value);

@@ -9,8 +9,11 @@ declare function console_separate_digits(number: string): string;
 
 const INSPECT_MAX_COLUMNS = 15;
 
-/** It is cut at `limit`. If it is too long for the width, it is split into one literal for each of its lines. */
-function inspectString(whole: string, limit: number, width: number, indent: string, stylize: unknown): string {
+/**
+ * It is cut at `limit`. If it is too long for the width, it is split into one literal for each of its lines.
+ * `style` must give a string: converting its result here would link the object model into printing primitives.
+ */
+function inspectString(whole: string, limit: number, width: number, indent: string, style: unknown): string {
   const excess = whole.length - limit;
   const text = excess > 0 ? text_slice(whole, 0, $math("max", limit, 0) | 0) : whole;
   const isSplit = text.length > 16 && text.length > width - indent.length - 4;
@@ -18,7 +21,7 @@ function inspectString(whole: string, limit: number, width: number, indent: stri
   for (let start: i32 = 0; ; result += ` +\n${indent}  `) {
     const end: i32 = (isSplit ? (text_index_of(text, "\n", start) + 1) | 0 : 0) || text.length;
     const literal = checkedText(console_quote(text_slice(text, start, end)));
-    result += stylize === undefined ? literal : toString($call(stylize, undefined, literal, "string"));
+    result += style === undefined ? literal : ($call(style, undefined, literal) as string);
     if (end === text.length) break;
     start = end;
   }

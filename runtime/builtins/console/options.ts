@@ -108,6 +108,10 @@ function styled(inspector: Inspector, text: string, style: string): string {
   return stylize === undefined ? text : toString($call(stylize, inspector.$inspectOptions, text, style));
 }
 
+function stringStyler(inspector: Inspector): unknown {
+  return (literal: unknown): string => styled(inspector, literal as string, "string");
+}
+
 const plainStyleFunction = $function("stylizeNoColor", function (text: unknown): unknown {
   return text;
 });
