@@ -235,7 +235,7 @@ fn asking_for_what_was_trimmed_stops_the_program() {
     let cases = [
         ("'a'[hidden('xnormalize')]()", "String.prototype.normalize"),
         ("hidden('xflat') in []", "Array.prototype.flat"),
-        ("globalThis[hidden('xDate')]", "globalThis.Date"),
+        ("globalThis[hidden('xunescape')]", "globalThis.unescape"),
         ("Object.getOwnPropertyNames(Math).length", "a part of Math"),
         ("hidden.toString()", "the function `hidden`"),
     ];
