@@ -54,7 +54,9 @@ fn best(name: &str, line: &[OsString]) -> Result<(Duration, u64)> {
 
 pub fn check(aotc: &Aotc, most_memory_bytes: u64) -> Result<()> {
     let (source, folder) = (crate::root().join("tests/long/copy.cjs"), tempfile::tempdir()?);
-    let node = crate::record::node_version().ok().map(|_| best("node", &[crate::record::node().into(), source.clone().into()]));
+    let node = crate::record::node_version()
+        .ok()
+        .map(|_| best("node", &[crate::record::node().into(), source.clone().into()]));
     let most_time = node.transpose()?.map_or(Duration::MAX, |(time, _)| time.mul_f64(MOST_TIME_RATIO));
     for target in TARGETS {
         let output = folder.path().join(if target == "wasm" { "copy.wasm" } else { "copy" });
