@@ -9,6 +9,7 @@ use crate::passes::callees::instructions;
 use crate::passes::flow::root;
 use crate::predict::code_of;
 use crate::predict::guess::{self, Guess, Thing};
+use crate::profile::observed::ANY_OBJECT;
 use crate::resume::is_rematerialised;
 use aotc_ir::high::{ArithOp, FuncId, Key, Node, Op, Type, UnaryOp};
 use aotc_ir::{Block, Value};
@@ -141,8 +142,13 @@ impl Reader<'_> {
         let (func, prediction) = (self.sites.func(node.origin), review.prediction);
         let is_plain = |thing: &&Thing| matches!(thing, Thing::Instance(_) | Thing::Literal(..) | Thing::Created(..));
         let irregular = things.iter().filter(is_plain).find(|&&thing| prediction.shape(thing, func).is_none());
-        if verb == "read" && things.iter().all(|&thing| !prediction.has_own(thing, key)) {
+        let lacks_it = things.iter().all(|&thing| !prediction.has_own(thing, key));
+        if things.contains(&ANY_OBJECT) {
+            finding("the profile met many layouts here, or objects with private, read-only or hidden properties".into())
+        } else if lacks_it && verb == "read" {
             finding(format!("it is inherited or absent, and the receiver may be {}", review.guess(&receiver)))
+        } else if lacks_it {
+            finding(format!("it is being added to {}", review.guess(&receiver)))
         } else if let Some(&thing) = irregular {
             finding(format!("the properties of {} are not fixed at this point", review.thing(thing)))
                 .help("give every property a value in the literal or the constructor, always, and delete none")
@@ -245,7 +251,7 @@ impl Reader<'_> {
                 (true, _) => {
                     finding(&format!("it may be a function that aotc cannot trace, besides {names}")).help(PROFILE)
                 }
-                (false, 1) => finding("aotc knows its target only from later passes"),
+                (false, 1) => finding("aotc had not analysed it for this call"),
                 (false, _) => finding(&format!("it may be {names}")),
             }
         }

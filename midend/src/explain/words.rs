@@ -135,7 +135,7 @@ impl Review<'_> {
                     let keys: Vec<String> = keys.map(|(_, key, _)| self.key(key)).collect();
                     format!("an object with {{{}}}", list(keys.into_iter().rev(), "and"))
                 }
-                None => "an object whose properties vary".into(),
+                None => "an object".into(),
             },
             _ => "an object of the runtime's".into(),
         }

@@ -10,7 +10,7 @@ use super::solver::Solver;
 use super::{Prediction, code_of, type_of};
 use crate::context::Cx;
 use crate::profile::Room;
-use crate::profile::observed::{ANY_OBJECT, Heat, Seen};
+use crate::profile::observed::{ANY_OBJECT, Heat, Seen, is_told_apart};
 use crate::profile::sites::{Subject, is_call};
 use aotc_ir::Value;
 use aotc_ir::high::{CompareOp, FuncId, FuncKind, Key, LayoutId, Op, Shape, Type};
@@ -38,7 +38,9 @@ impl Prediction {
         match thing {
             _ if code_of(cx, thing).is_some() => thing,
             _ if type_of(cx, thing) == Type::ARRAY => Thing::AnyArray,
-            Thing::Builtin(prototype, _) if self.kind(thing).is_some() => Thing::Builtin(prototype, None),
+            Thing::Builtin(prototype, _) if self.kind(thing).is_some_and(is_told_apart) => {
+                Thing::Builtin(prototype, None)
+            }
             _ => ANY_OBJECT,
         }
     }

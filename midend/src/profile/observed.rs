@@ -34,6 +34,11 @@ const FRACTION_SHARE: u32 = 16;
 /// An object of which the profile says no more.
 pub const ANY_OBJECT: Thing = Thing::Seen(0);
 
+/// Whether built-in objects of this kind have a thing of their own. The analysis knows more about iterators.
+pub fn is_told_apart(kind: u8) -> bool {
+    kind < kind::ARRAY_ITERATOR
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Heat {
     Cold,
@@ -157,7 +162,7 @@ impl Resolver<'_> {
                     let is_open = site.others > 0 || self.callees(site).count() < site.callees.len().max(1);
                     guess.bits |= if is_open { guess::UNKNOWN } else { 0 };
                 }
-                (..kind::FIRST_CALLABLE, Some(&prototype)) => things.push(Thing::Builtin(prototype, None)),
+                (_, Some(&prototype)) if is_told_apart(kind) => things.push(Thing::Builtin(prototype, None)),
                 _ => things.push(ANY_OBJECT),
             }
         }
