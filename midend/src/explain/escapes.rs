@@ -141,7 +141,7 @@ impl Reader<'_> {
                 kept(format!("stored in the shared variable `{name}`"))
             }
             Op::ArrayPush | Op::TrySetKeyed | Op::SetKeyed(_) if !is_receiver => kept("stored as an element".into()),
-            Op::NewArray => kept("put in an array that is allocated".into()),
+            Op::NewArray | Op::NewList => kept("put in an array that is allocated".into()),
             Op::NewObject(_) | Op::StoreHidden(_) if !is_receiver || effects.allocates => {
                 kept("put in an object that is allocated".into())
             }

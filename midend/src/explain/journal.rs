@@ -90,12 +90,9 @@ impl Journal {
         if func.is_builtin || self.staged_files.get(func.origin.file as usize) != Some(&true) {
             return;
         }
-        if !self.notes().stages.contains_key(&id) {
-            let lines = listing(cx, &cx.program.funcs[id]);
-            self.notes().stages.insert(id, vec![Stage { pass: "frontend", idle_passes: Vec::new(), lines }]);
-        }
+        let first = || Stage { pass: "frontend", idle_passes: Vec::new(), lines: listing(cx, &cx.program.funcs[id]) };
         let (lines, mut notes) = (listing(cx, func), self.notes());
-        let stages = notes.stages.entry(id).or_default();
+        let stages = notes.stages.entry(id).or_insert_with(|| vec![first()]);
         match stages.last_mut().filter(|last| last.lines == lines) {
             Some(last) => last.idle_passes.push(pass),
             None => stages.push(Stage { pass, idle_passes: Vec::new(), lines }),

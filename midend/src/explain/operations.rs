@@ -83,11 +83,16 @@ impl Reader<'_> {
             Op::CheckShape(_) | Op::HasShape(_) => "which properties an object has".into(),
             Op::CheckKind(..) => "the class of an object".into(),
             Op::CheckCode(code) | Op::HasCode(code) => format!("that the callee is {}", review.function(code)),
-            Op::CheckMethod(key, _) | Op::CheckInherited(key, _) | Op::CheckGetter(key, _) => {
+            Op::CheckMethod(key, _)
+            | Op::CheckInherited(key, _)
+            | Op::CheckGetter(key, _)
+            | Op::CheckInheritedGetter(key, _) => {
                 format!("that {} has not been replaced", review.key(key))
             }
             Op::CheckBuiltin(_, key, _) => format!("that the built-in {} has not been replaced", review.key(key)),
             Op::InstancePrototype | Op::CheckAddable(_) => "that a constructor's prototype is as expected".into(),
+            Op::TryInherited(key) => format!("what an object inherits as {}", review.key(key)),
+            Op::InChain => "the prototypes of an object, for `instanceof`".into(),
             Op::Guard(_) => "that the usual case holds".into(),
             Op::SideExit => return None,
             op => format!("`{}`", op.name()),

@@ -102,7 +102,9 @@ impl Literal {
         }
         // A copy must be able to have the very shape of its source, which has no spare room.
         let count = layouts.slot_count(shape.layout);
-        let capacity = if self.additions.is_empty() { shape.capacity } else { u8::try_from(count).ok()? };
+        let is_sized_by_profile = prediction.observed.literals.contains_key(&(self.func, self.inst));
+        let capacity =
+            if self.additions.is_empty() || is_sized_by_profile { shape.capacity } else { u8::try_from(count).ok()? };
         spreads.iter_mut().for_each(|spread| spread.1.capacity = capacity);
         (capacity <= MAX_CAPACITY).then_some((Shape { capacity, ..shape }, spreads))
     }
