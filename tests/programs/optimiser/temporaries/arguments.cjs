@@ -57,7 +57,8 @@ const TRIPS = 20000;
   function run(n) {
     let s = 0;
     for (let i = 0; i < n; i++) {
-      s += f(i, 2) + g(...[i, 1, 2]);
+      const list = [i, 1, 2];
+      s += f(i, 2) + g(...list);
     }
     return s;
   }
@@ -95,7 +96,7 @@ const TRIPS = 20000;
 
 (function () {
   function f(a, b) {
-    return arguments.length > 1 ? a + arguments[1] : a;
+    return arguments.length > 1 ? arguments[0] + b : a;
   }
   function run(n) {
     let s = 0;
