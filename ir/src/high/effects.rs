@@ -198,6 +198,7 @@ impl Program {
             Op::Param | Op::Const(_) | Op::Assume(_) | Op::Header(_) | Op::Code(_) => PURE,
             Op::Truthy | Op::Not | Op::IsType(_) | Op::HasKind(..) | Op::KindOf | Op::HasCode(_) | Op::Likely => PURE,
             Op::Environment | Op::ConstructResult | Op::StringLength | Op::CharCodeAt => PURE,
+            Op::Character => ALLOCATES,
             Op::Math(_) | Op::Compact | Op::ToDouble | Op::Wrapping(_) | Op::Pick => PURE,
             // They stand for the values at one place, so no two are merged.
             Op::State(..) | Op::VirtualObject(_) | Op::VirtualArray(_) | Op::VirtualEnvironment(_) => {

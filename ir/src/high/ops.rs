@@ -204,6 +204,8 @@ macro_rules! with_high_ops {
             StoreField "store_field" [Key, u8] 2;
             /// `(object, value)`: adds the named property in this inline slot, which gives the object this shape.
             AddField "add_field" [Key, u8, Shape] 2;
+            /// The string of one code unit, or `undefined` for -1.
+            Character "character" [] 1;
             /// A Number, held as a double.
             ToDouble "to_double" [] 1;
             /// `(left, right)`: an integer sum, difference or product, modulo 2^32 and signed.

@@ -95,7 +95,15 @@ impl Emitter<'_> {
                     let is_negative = self.with(B::I64LtS, signs, 0u64);
                     self.end(aotc_ir::Terminator::branch(is_negative, fail, next), next);
                 }
-                self.checked_range(wide, ty, fail)
+                // The type is cut short only on a side where the result may not be safe.
+                let (test, bound) = match ty.range() {
+                    Some((min, max)) if min > -Type::MAX_SAFE => (B::I64LeS, max),
+                    Some((min, max)) if max < Type::MAX_SAFE => (B::I64GeS, min),
+                    _ => return self.checked_range(wide, ty, fail),
+                };
+                let fits = self.with(test, wide, bound as u64);
+                self.leave_unless(fits, fail);
+                self.settle(Rep::Int64.holding(wide, ty), ty)
             }
             None if op == ArithOp::Remainder && are_integers => {
                 let (slow, join) = (self.cold_block(), self.new_join(Rep::of(ty).machine_type()));

@@ -18,8 +18,6 @@ use std::collections::BTreeMap;
 
 /// In `count`, under collector stress: the entry poll has been taken.
 pub const POLLED: u32 = 1 << 29;
-/// A fast body is given up once its exits, each weighed against many calls, have added up to this.
-pub const EXIT_BALANCE_LIMIT: u64 = 16 * 256;
 
 /// One byte of shadow stack stands for this many of machine stack, so one limit guards both.
 pub const MACHINE_BYTES_PER_BYTE: u32 = 4;
@@ -134,10 +132,13 @@ impl Lowering<'_> {
         let out = &mut self.out;
         let address = out.late(Ref::ExitBalance(self.job.id), low::Type::I32);
         let balance = out.load64(address, 0);
-        let keeps_exiting = out.with(B::I64GtS, balance, EXIT_BALANCE_LIMIT);
-        out.leave_if(keeps_exiting, give_up);
-        let balance = out.with(B::I64Sub, balance, 1u64);
-        out.store(address, 0, balance);
+        let (has_exited, start) = (out.cold_block(), out.new_block());
+        let is_clean = out.unary(low::UnaryOp::I64Eqz, balance);
+        out.end(Terminator::branch(is_clean, start, has_exited), has_exited);
+        let lowered = out.with(B::I64Sub, balance, 1u64);
+        out.store(address, 0, lowered);
+        let keeps_exiting = out.with(B::I64GtS, balance, aotc_layout::exit::BALANCE_LIMIT as u64);
+        out.end(Terminator::branch(keeps_exiting, give_up, start), start);
     }
 
     /// Whether the frame would end above the limit at this address, and where it ends. A leaf needs no test.

@@ -2,6 +2,7 @@
 
 use super::Lowering;
 use super::calls::Target;
+use super::emit::Emitter;
 use super::held::{Held, Rep};
 use super::properties::{Miss, raw};
 use super::refs::{Ref, Stub};
@@ -176,6 +177,12 @@ impl Lowering<'_> {
             Op::CharCodeAt => {
                 let (text, index) = (out.pointer(args[0]), out.word(args[1]));
                 Rep::Int32.holding(out.char_code_at(text, index), ty)
+            }
+            Op::Character => {
+                let unit = out.word(args[0]);
+                let is_unit = out.with(B::I32GeS, unit, 0u32);
+                let text = |out: &mut Emitter| out.kernel("inline_text_from_unit", &[unit]);
+                Rep::Boxed.holding(out.usually(is_unit, I64, text, |out| out.i64(value::UNDEFINED)), ty)
             }
             Op::LoadTyped(element) => {
                 let (base, index) = (out.word(args[0]), out.word(args[1]));

@@ -4,7 +4,6 @@
 //! body then calls that again, so the stack stays flat however often the two take turns.
 
 use super::emit::Emitter;
-use super::frame::EXIT_BALANCE_LIMIT;
 use super::held::Rep;
 use super::refs::{Body, Ref, Symbols};
 use super::{Lowered, Lowering};
@@ -54,7 +53,7 @@ impl Lowering<'_> {
             let balance = out.load64(address, 0);
             let balance = out.with(B::I64Sub, balance, 1u64);
             out.store(address, 0, balance);
-            let keeps_exiting = out.with(B::I64GtS, balance, EXIT_BALANCE_LIMIT);
+            let keeps_exiting = out.with(B::I64GtS, balance, aotc_layout::exit::BALANCE_LIMIT as u64);
             out.leave_if(keeps_exiting, here);
         } else {
             // Both bodies get their share of trips.

@@ -121,7 +121,7 @@ fn on_edge(body: &Body, block: Block, edge: usize, value: Value, ty: Type) -> Ty
 fn operands(op: Op) -> usize {
     match op {
         Op::Arith(_) | Op::CheckedArith(_) | Op::Math(_) | Op::CheckBounds | Op::ConstructResult => 2,
-        Op::Unary(_) | Op::Compact | Op::Assume(_) | Op::Initialized(_) => 1,
+        Op::Unary(_) | Op::Compact | Op::Character | Op::Assume(_) | Op::Initialized(_) => 1,
         Op::Pick => 2,
         _ => 0,
     }
@@ -211,6 +211,8 @@ pub fn result(cx: &Cx, op: Op, args: &[Type]) -> Type {
         Op::LoadHidden(_, ty) => ty,
         Op::ArrayLength => Type::UINT32,
         Op::StringLength => Type::int(0, aotc_layout::string::MAX_LENGTH.into()),
+        Op::Character if args[0].is(Type::UINT32) => Type::STRING,
+        Op::Character => Type::STRING | Type::UNDEFINED,
         Op::CharCodeAt => Type::int(0, 0xFFFF),
         Op::LoadTyped(element) => element.value_type(),
         // The built-ins' lists hold cells and holes too.

@@ -237,9 +237,7 @@ impl Specialiser<'_> {
     }
 
     /// Scanners often read one past the end, so that is no exit.
-    fn character(&mut self) -> Option<Value> {
-        let (from_unit, _) =
-            self.cx.program.kernel.iter().find(|(_, function)| function.name == "inline_text_from_unit")?;
+    fn character(&mut self) -> Value {
         let text = self.guard(Op::CheckType(Type::STRING), &[self.arg(0)]);
         let (index, zero) = (self.number(self.arg(1), Form::Int32), self.constant(Constant::number(0.0)));
         let (length, outside) = (self.emit(Op::StringLength, &[text]), self.new_block(true));
@@ -250,11 +248,12 @@ impl Specialiser<'_> {
             self.body[failed].term = Terminator::jump(outside);
         }
         let unit = self.emit(Op::CharCodeAt, &[text, index]);
-        let character = self.emit(Op::CallKernel(from_unit), &[unit]);
-        self.jump(join, character, outside);
+        self.jump(join, unit, outside);
         let inherited = self.guard(Op::TryGetKeyed, &[text, index]);
-        self.jump(join, inherited, join);
-        Some(result)
+        self.guard(Op::CheckType(Type::UNDEFINED), &[inherited]);
+        let none = self.constant(Constant::number(-1.0));
+        self.jump(join, none, join);
+        self.emit(Op::Character, &[result])
     }
 
     /// The name that the current keyed access is likely to use, guarded.
@@ -280,10 +279,8 @@ impl Specialiser<'_> {
             let is_table = receiver.only_things()?.iter().all(is_literal) && key.things.is_empty();
             return is_table.then(|| self.guard(Op::TryGetKeyed, &[self.arg(0), self.arg(1)]));
         };
-        if receiver.is(guess::STRING)
-            && let Some(character) = self.character()
-        {
-            return Some(character);
+        if receiver.is(guess::STRING) {
+            return Some(self.character());
         }
         let load = |this: &mut Self, element, place: [Value; 2]| this.emit(Op::LoadTyped(element), &place);
         Some(self.by_typed_kind(form, load, |this| {

@@ -128,6 +128,11 @@ impl Specialiser<'_> {
             return Some(self.emit(Op::Compare(op), &[other, object]));
         }
         let is_equality = matches!(op, CompareOp::StrictEqual | CompareOp::LooseEqual);
+        if op != CompareOp::StrictEqual
+            && [&x.1, &y.1].iter().all(|side| side.bits == guess::STRING && side.things.is_empty())
+        {
+            return self.compare_character(op, x.0, y.0);
+        }
         let is_number = |side: &Guess| side.is(guess::NUMBERS);
         let is_surely_number = |side: &Guess| is_number(side) && !side.has(guess::ABSENT);
         let is_worth_guards = match is_equality {
@@ -146,6 +151,24 @@ impl Specialiser<'_> {
         let forms = [x.1.form()?, y.1.form().filter(|_| is_worth_guards)?];
         let operands = self.numbers([(x.0, forms[0]), (y.0, forms[1])]);
         Some(self.emit(Op::Compare(op), &operands))
+    }
+
+    /// `c >= "0"`, where `c` is read from a string and so is `undefined` past its end.
+    fn compare_character(&mut self, op: CompareOp, x: Value, y: Value) -> Option<Value> {
+        let x = self.aliases.resolve(x);
+        let is_one_unit = matches!(self.body[y].op, Op::Const(Constant::String(text)) if self.cx.program.strings.units(text).len() == 1);
+        if self.body[x].op != Op::Character || !is_one_unit {
+            return None;
+        }
+        let (join, result) = self.new_join();
+        let is_string = self.emit(Op::IsType(Type::STRING), &[x]);
+        let past_end = self.branch(is_string);
+        let text = self.emit(Op::Assume(Type::STRING), &[x]);
+        let holds = self.emit(Op::Compare(op), &[text, y]);
+        self.jump(join, holds, past_end);
+        let no = self.constant(Constant::Bool(false));
+        self.jump(join, no, join);
+        Some(result)
     }
 
     fn math(&mut self, op: MathOp, x: (Value, Guess), y: Option<(Value, Guess)>) -> Option<Value> {

@@ -18,8 +18,12 @@ pub const OFFSET: u32 = 8;
 pub const OUTER_SITE: u32 = 12;
 pub const FRAME_BYTES: u32 = 16;
 
-/// What an exit adds to the balance, from which each call takes one.
+/// What an exit adds to the balance, from which each call takes one until it is zero.
 pub const WEIGHT: i64 = 16;
+/// While the balance is above this, calls run the generic body.
+pub const BALANCE_LIMIT: i64 = 256 * WEIGHT;
+/// What an exit adds besides when it passes that limit, so that the fast body is tried again only now and then.
+pub const REST: i64 = 1 << 14;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u8)]

@@ -9,7 +9,7 @@ use super::clean;
 use super::infer::{self, Relations};
 use crate::context::Cx;
 use crate::graph::Aliases;
-use aotc_ir::high::{ArithOp, Body, Constant, Func, FuncId, FuncKind, Key, Op, Type, UnaryOp, Variant};
+use aotc_ir::high::{ArithOp, Body, CompareOp, Constant, Func, FuncId, FuncKind, Key, Op, Type, UnaryOp, Variant};
 use aotc_ir::{Args, Block, Cfg, Exit, Terminator, Value};
 use smallvec::smallvec;
 
@@ -244,6 +244,10 @@ impl Folder<'_> {
             Op::Assume(ty) if self.body[x].ty.is(ty) => Some(Rewrite::Value(x)),
             Op::Initialized(_) if !self.ty(x).may_be(Type::HOLE) => Some(Rewrite::Value(x)),
             Op::Compact if self.body[x].ty.is(Type::INT) => Some(Rewrite::Value(x)),
+            Op::IsType(wanted @ (Type::STRING | Type::UNDEFINED)) if self.body[x].op == Op::Character => {
+                let op = if wanted == Type::STRING { CompareOp::GreaterOrEqual } else { CompareOp::Less };
+                becomes(Op::Compare(op), &[self.body[x].args[0], self.add_constant(Constant::number(0.0))])
+            }
             Op::IsType(wanted) => truth(self.has_type(x, wanted)),
             Op::HasKind(first, last) => truth(self.has_kind(x, first, last)),
             Op::CheckKind(first, last) => check(self.has_kind(x, first, last)),

@@ -1,13 +1,38 @@
 //! The folds of comparisons and arithmetic.
 
 use super::{Folder, Rewrite};
+use crate::passes::flow::root;
 use crate::passes::ranges;
 use aotc_ir::Value;
 use aotc_ir::high::{ArithOp, CompareOp, Constant, Op, Type, UnaryOp};
 use smallvec::smallvec;
 
 impl Folder<'_> {
-    pub(super) fn compare(&self, op: CompareOp, x: Value, y: Value) -> Option<Rewrite> {
+    /// The code unit of a value that is read from a string by index, or -1 for `undefined`.
+    fn unit_of(&self, value: Value) -> Option<Value> {
+        let node = &self.body[root(self.body, value)];
+        (node.op == Op::Character).then(|| node.args[0])
+    }
+
+    /// Compares code units in place of the strings made from them.
+    fn compare_characters(&mut self, op: CompareOp, x: Value, y: Value) -> Option<Rewrite> {
+        // `undefined` is neither less nor greater than a string, so an order needs two of those.
+        let is_comparable = op == CompareOp::StrictEqual || (self.ty(x) | self.ty(y)) == Type::STRING;
+        let unit = self.unit_of(x).filter(|_| is_comparable)?;
+        let other = match self.constant(y) {
+            Some(Constant::String(text)) => match *self.cx.program.strings.units(text) {
+                [other] => self.add_constant(Constant::number(other.into())),
+                _ => return None,
+            },
+            _ => self.unit_of(y)?,
+        };
+        Some(Rewrite::Instruction(Op::Compare(op), smallvec![unit, other]))
+    }
+
+    pub(super) fn compare(&mut self, op: CompareOp, x: Value, y: Value) -> Option<Rewrite> {
+        if let Some(rewrite) = self.compare_characters(op, x, y) {
+            return Some(rewrite);
+        }
         let (left, right) = (self.ty(x), self.ty(y));
         let is_equality = matches!(op, CompareOp::StrictEqual | CompareOp::LooseEqual);
         if let (Some(a), Some(b)) = (left.range(), right.range()) {

@@ -44,7 +44,8 @@ pub extern "C" fn side_exit_rebuild(fp: u32, plan: u32) -> u32 {
     crate::packed::unpack_record(plan, 1);
     heap::write(vm::SIDE_EXITS, heap::read::<u64>(vm::SIDE_EXITS) + 1);
     let balance = heap::read_u32(plan + exit::BALANCE);
-    heap::write(balance, heap::read::<i64>(balance) + exit::WEIGHT);
+    let raised = heap::read::<i64>(balance) + exit::WEIGHT;
+    heap::write(balance, if raised > exit::BALANCE_LIMIT { raised + exit::REST } else { raised });
 
     let frames_end = plan + exit::FRAMES + exit::FRAME_BYTES * heap::read_u32(plan + exit::FRAME_COUNT);
     let (mut steps, mut values) = (Steps(frames_end), Vec::<Value>::new());
