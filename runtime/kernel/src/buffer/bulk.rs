@@ -99,7 +99,7 @@ pub extern "C" fn buffer_sort(array: Value) {
         aligned ^ flipped(aligned & SIGN != 0)
     };
     let mut keys: Vec<u64> = addresses(array, 0, array.length()).map(key_at).collect();
-    keys.sort_unstable();
+    super::sort::sort(&mut keys);
     for (address, key) in addresses(array, 0, array.length()).zip(keys) {
         element.write(address, (key ^ flipped(key & SIGN == 0)) >> element.spare_bits());
     }

@@ -6,6 +6,7 @@
 
 mod bulk;
 mod element;
+mod sort;
 mod text;
 
 use aotc_layout::object::header;

@@ -3,6 +3,8 @@
 //! Members wait on a stack until their array or object closes, which is then made at its final size. Meanwhile an
 //! object is only a layout. The key that followed that layout last time is compared with the text in place, so
 //! most keys are never hashed.
+//!
+//! All of the syntax is ASCII, so one parser of bytes serves both widths: wide text is scanned in a narrowed copy.
 
 use alloc::vec::Vec;
 
@@ -14,8 +16,9 @@ use super::{ESCAPES, Unit};
 use crate::global::Global;
 use crate::object::layout::{self, Growth, Layout};
 use crate::object::{Key, Object};
-use crate::string::{Builder, Str, intern_units};
+use crate::string::{Builder, Str, Units, intern_units};
 use crate::value::Value;
+use crate::vector::{self, Lane};
 use crate::{heap, number};
 
 const EMPTY_LAYOUT: Layout = Layout(0);
@@ -45,19 +48,21 @@ struct Frame {
     context: u32,
 }
 
-struct Parser<'a, T> {
-    text: &'a [T],
+struct Parser<'a> {
+    source: Units<'a>,
+    /// The source, with 0xFF for each unit that is no byte.
+    text: &'a [u8],
     position: usize,
     members: Vec<Value>,
     /// Each primitive is replaced by its source text.
     wants_sources: bool,
 }
 
-impl<T: Unit> Parser<'_, T> {
-    /// Zero at the end. A unit that is no byte becomes one with no meaning.
+impl<'a> Parser<'a> {
+    /// Zero at the end.
     #[inline(always)]
     fn peek(&self) -> u8 {
-        self.text.get(self.position).map_or(0, |&unit| unit.into().min(0xFF) as u8)
+        self.text.get(self.position).copied().unwrap_or(0)
     }
 
     #[inline(always)]
@@ -124,7 +129,7 @@ impl<T: Unit> Parser<'_, T> {
                 _ => return Err(Fault::Unexpected),
             };
             if self.wants_sources && !value.is_object() {
-                value = Str::from_units(T::units(&self.text[start..self.position])).value();
+                value = Str::from_units(self.source.slice(start..self.position)).value();
             }
             // Close whatever ends with this value.
             loop {
@@ -186,8 +191,8 @@ impl<T: Unit> Parser<'_, T> {
             return None;
         }
         let key = guess.key().as_string().units();
-        let (quote, text) = self.text.get(self.position..=self.position + key.len())?.split_last()?;
-        if (*quote).into() != b'"'.into() || T::units(text).common_prefix(key) != key.len() {
+        let end = self.position + key.len();
+        if *self.text.get(end)? != b'"' || self.source.slice(self.position..end).common_prefix(key) != key.len() {
             return None;
         }
         self.position += key.len() + 1;
@@ -198,7 +203,7 @@ impl<T: Unit> Parser<'_, T> {
     fn unguessed_key(&mut self, frame: Frame) -> Result<Open, Fault> {
         let plain = self.plain_string();
         let key = Key::from_str(match plain {
-            Some(text) => intern_units(T::units(text)),
+            Some(text) => intern_units(text),
             None => self.escaped_string()?,
         });
         if let (Open::Shaped(layout), Key::Name(name)) = (frame.open, key)
@@ -247,16 +252,16 @@ impl<T: Unit> Parser<'_, T> {
             _ = self.eat(b'+') || self.eat(b'-');
             self.digits(&"Exponent part is missing a number")?;
         }
-        Ok(Value::number(number::decimal_prefix(T::units(&self.text[start..self.position])).0))
+        Ok(Value::number(number::decimal_prefix(Units::Latin1(&self.text[start..self.position])).0))
     }
 
     /// After the opening quote.
     #[inline(always)]
     fn string(&mut self) -> Result<Str, Fault> {
         match self.plain_string() {
-            Some([]) => Ok(Str::empty()),
-            Some(&[unit]) => Ok(Str::from_unit(unit.into())),
-            Some(text) => Ok(Str::from_units(T::units(text))),
+            Some(text) if text.is_empty() => Ok(Str::empty()),
+            Some(text) if text.len() == 1 => Ok(Str::from_unit(text.get(0))),
+            Some(text) => Ok(Str::from_units(text)),
             None => self.escaped_string(),
         }
     }
@@ -266,10 +271,10 @@ impl<T: Unit> Parser<'_, T> {
         let mut string = Builder::new();
         loop {
             let rest = &self.text[self.position..];
-            let plain = T::plain_prefix(rest);
-            string.push_units(T::units(&rest[..plain]));
+            let plain = u8::plain_prefix(rest);
+            string.push_units(self.source.slice(self.position..self.position + plain));
             self.position += plain;
-            let unit = rest.get(plain).copied().ok_or(Fault::Described(&"Unterminated string"))?.into();
+            let unit = rest.get(plain).copied().ok_or(Fault::Described(&"Unterminated string"))?;
             if unit < 0x20 {
                 return Err(Fault::Described(&"Bad control character in string literal"));
             }
@@ -278,7 +283,7 @@ impl<T: Unit> Parser<'_, T> {
                 return Ok(Str::from_units(string.units()));
             }
             self.position += 1;
-            string.push(if unit == b'\\'.into() { self.escape()? } else { unit });
+            string.push(self.escape()?);
         }
     }
 
@@ -293,24 +298,20 @@ impl<T: Unit> Parser<'_, T> {
         if let Some((byte, _)) = ESCAPES.into_iter().chain([(b'/', b'/')]).find(|&(_, letter)| self.eat(letter)) {
             return Ok(byte.into());
         }
-        match self.text.get(self.position) {
-            Some(&unit) if unit.into() <= 0xFF => Err(Fault::Described(&"Bad escaped character")),
-            _ => Err(Fault::Unexpected),
-        }
+        let is_byte = self.position < self.text.len() && self.source.get(self.position) <= 0xFF;
+        Err(if is_byte { Fault::Described(&"Bad escaped character") } else { Fault::Unexpected })
     }
-}
 
-impl<'a, T: Unit> Parser<'a, T> {
     /// Takes the rest of a string, if it is all plain.
     #[inline(always)]
-    fn plain_string(&mut self) -> Option<&'a [T]> {
-        let rest = self.text.get(self.position..)?;
-        let (text, after) = rest.split_at_checked(T::plain_prefix(rest))?;
-        if (*after.first()?).into() != b'"'.into() {
+    fn plain_string(&mut self) -> Option<Units<'a>> {
+        let start = self.position;
+        let end = start + u8::plain_prefix(self.text.get(start..)?);
+        if *self.text.get(end)? != b'"' {
             return None;
         }
-        self.position += text.len() + 1;
-        Some(text)
+        self.position = end + 1;
+        Some(self.source.slice(start..end))
     }
 }
 
@@ -330,10 +331,34 @@ fn shaped_object(layout: Layout, members: &[Value]) -> Object {
 
 fn parse(text: Str, wants_sources: bool) -> Result<Value, (usize, Fault)> {
     layout::prepare();
-    with_units!(text.units(), |text| {
-        let mut parser = Parser { text, position: 0, members: Vec::new(), wants_sources };
-        parser.document().map_err(|fault| (parser.position, fault))
-    })
+    let source = text.units();
+    let (text, copy) = match source {
+        Units::Latin1(bytes) => (bytes, None),
+        Units::Wide(units) => {
+            let copy = narrowed(units);
+            (heap::slice(copy, units.len() as u32), Some(copy))
+        }
+    };
+    let mut parser = Parser { source, text, position: 0, members: Vec::new(), wants_sources };
+    let result = parser.document().map_err(|fault| (parser.position, fault));
+    copy.into_iter().for_each(heap::free_block);
+    result
+}
+
+/// A new block with a byte for each unit.
+fn narrowed(units: &[u16]) -> u32 {
+    let (from, length) = (units.as_ptr() as u32, units.len() as u32);
+    let to = heap::allocate_block(length + 8);
+    for index in (0..length.div_ceil(8)).map(|step| 8 * step) {
+        vector::narrow(to + index, from + 2 * index);
+        // It takes these for negative numbers, and gives zeros.
+        let mut high = u16::above(0x7FFF, from + 2 * index) & 0x5555;
+        while high != 0 {
+            heap::write(to + index + high.trailing_zeros() / 2, u8::MAX);
+            high &= high - 1;
+        }
+    }
+    to
 }
 
 #[unsafe(no_mangle)]
