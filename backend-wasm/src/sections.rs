@@ -79,7 +79,7 @@ fn write_code(module: &mut Module, program: &low::Module, indices: &Indices, fun
             names.append(indices.func(func), &program.funcs[func].name);
         }
     }
-    if !hints.is_empty() {
+    if !hints.is_empty() && !program.prefers_size {
         module.section(&hints);
     }
     let mut data = DataSection::new();

@@ -17,6 +17,7 @@ fn module(body: Body) -> Module {
         memory_end: 1 << 17,
         entry: FuncId::from_u32(0),
         exports: Vec::new(),
+        prefers_size: false,
         machine_stack_bytes: 1 << 16,
     }
 }

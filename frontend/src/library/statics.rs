@@ -73,6 +73,8 @@ impl<'a> Reader<'_, 'a> {
                 (argument(call, 0), argument(call, 1))
         {
             if let Constant::Cell(target) = self.evaluate(target, "") {
+                // Even on a literal, what is not enumerable is linked only if it is named.
+                self.out.object_mut(target).into_iter().for_each(|object| object.is_builtin = true);
                 self.define_all(target, properties, WRITABLE | CONFIGURABLE);
             }
         } else {

@@ -97,6 +97,8 @@ pub struct Module {
     pub entry: FuncId,
     /// What a Wasm module exports, besides its memory.
     pub exports: Vec<(String, FuncId)>,
+    /// What only makes it faster, such as hints for branches, may be left out.
+    pub prefers_size: bool,
     /// How much machine stack the program may use.
     pub machine_stack_bytes: u32,
 }

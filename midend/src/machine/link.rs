@@ -384,6 +384,7 @@ impl Linker {
             memory_end: placement.memory_end,
             entry: FuncId::from_u32(0),
             exports,
+            prefers_size: options.prefers_size,
             machine_stack_bytes: options.machine_stack_bytes,
         };
         if options.verify {

@@ -238,6 +238,7 @@ impl Suite {
             memory_end: DATA_START + MEMORY_BYTES,
             entry: FuncId::from_u32(0),
             exports: Vec::new(),
+            prefers_size: false,
             machine_stack_bytes: 1 << 19,
         };
         Suite { module, entry: Builder::new(&[]).0, names: Vec::new() }
