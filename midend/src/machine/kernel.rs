@@ -184,6 +184,14 @@ impl<'a> Kernel<'a> {
         &self.types[self.func_types[func.as_u32() as usize] as usize]
     }
 
+    /// Whether it is one of the functions of `core` that only start a panic. Its mangled name tells.
+    pub fn is_panic(&self, func: FuncId) -> bool {
+        const PARTS: [&str; 4] =
+            ["4core9panicking", "16slice_index_fail", "6option13unwrap_failed", "6option13expect_failed"];
+        let is_named = |name: &&str| PARTS.iter().any(|part| name.contains(part));
+        self.signature(func).result == Type::Void && self.names.get(&func.as_u32()).is_some_and(is_named)
+    }
+
     pub fn name(&self, func: FuncId) -> String {
         readable_name(self.names.get(&func.as_u32()).copied().unwrap_or("kernel"))
     }

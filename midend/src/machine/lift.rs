@@ -299,6 +299,12 @@ impl Lifter<'_> {
     fn call(&mut self, index: u32) -> Fallible<()> {
         let (func, import) = (FuncId::from_u32(index), ImportId::from_u32(index));
         let signature = self.kernel.signature(func);
+        // A panic prints a fixed message, so its arguments would only link their texts and places.
+        if let Some(&fault) = self.kernel.is_panic(func).then(|| self.kernel.exports.get("kernel_fault")).flatten() {
+            self.stack.truncate(self.stack.len() - signature.params.len());
+            self.apply(Op::Call(fault), 0, Type::Void);
+            return Ok(());
+        }
         let op = match self.kernel.imports.get(import).map(|import| (import.module.as_str(), import.name.as_str())) {
             None => Op::Call(func),
             Some(("wasi_snapshot_preview1", _)) => Op::CallImport(import),

@@ -114,10 +114,17 @@ function javyTransfer(descriptor: unknown, bytes: unknown, writes: boolean): i32
   if (!(bytes instanceof JsUint8Array)) throwTypeError("Data needs to be an Uint8Array");
   const isKnown = writes ? descriptor === STANDARD_OUTPUT || descriptor === STANDARD_ERROR : descriptor === 0;
   if (!isKnown) throw makeError(`Unsupported file descriptor: ${describe(descriptor)}`);
-  if (!writes) return checkStatus(host_fd_read(0, bytes.$viewData, bytes.$viewLength), "read");
   const output = descriptor === STANDARD_OUTPUT ? STANDARD_OUTPUT : STANDARD_ERROR;
-  return checkStatus(host_fd_write(output, bytes.$viewData, bytes.$viewLength), "write");
+  const count = writes
+    ? host_fd_write(output, bytes.$viewData, bytes.$viewLength)
+    : host_fd_read(0, bytes.$viewData, bytes.$viewLength);
+  if (count >= 0) return count;
+  // Node's names for all the errors would take more room than the rest of this.
+  if (count === ERRNO_BROKEN_PIPE) throw withCode(makeError("EPIPE: broken pipe, write"), "EPIPE");
+  throw makeError(`Cannot ${writes ? "write" : "read"}: system error ${-count}`);
 }
+
+const ERRNO_BROKEN_PIPE = -32;
 
 const javyIo = $object(ObjectPrototype);
 $define(javyIo, {

@@ -136,5 +136,12 @@ pub fn fail(reason: &str) -> ! {
 
 #[panic_handler]
 fn panic(_: &core::panic::PanicInfo) -> ! {
+    kernel_fault()
+}
+
+/// The linker calls this directly in place of most panics.
+#[unsafe(no_mangle)]
+#[inline(never)]
+pub extern "C" fn kernel_fault() -> ! {
     if heap::has_failed() { heap::out_of_memory() } else { fail("a fault in the runtime") }
 }
