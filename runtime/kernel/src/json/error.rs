@@ -31,7 +31,7 @@ pub fn message(text: Str, position: usize, fault: Fault) -> Value {
     };
     message.push_ascii(description);
     message.push_ascii(if matches!(fault, Fault::Trailing) { " after JSON" } else { " in JSON" });
-    let (line, column) = line_and_column(units.slice(0..position));
+    let (line, column) = line_and_column(text.slice(0, position as u32).units());
     for (label, count) in [(" at position ", position), (" (line ", line), (" column ", column)] {
         message.push_ascii(label);
         message.push_latin1(number::Buffer::new().format(count as f64));
@@ -44,7 +44,7 @@ fn quote_context(message: &mut Builder, text: Str, position: usize) {
     let units = text.units();
     // These come of passing something that is no string, so the whole text says more than one character.
     let mistakes = ["undefined", "NaN", "Infinity", "[object Object]"];
-    if !mistakes.iter().any(|mistake| units.iter().eq(mistake.bytes().map(u16::from))) {
+    if !mistakes.iter().any(|mistake| text.equals(Str::from_ascii(mistake))) {
         message.push_ascii("Unexpected token '");
         message.push(units.get(position));
         message.push_ascii("', ");
@@ -53,11 +53,12 @@ fn quote_context(message: &mut Builder, text: Str, position: usize) {
     let (cut_start, cut_end) = (long && position >= CONTEXT, long && position + CONTEXT < units.len());
     let start = if cut_start { position - CONTEXT } else { 0 };
     message.push_ascii(if cut_start { "...\"" } else { "\"" });
-    message.push_units(units.slice(start..if cut_end { position + CONTEXT } else { units.len() }));
+    message.push_str(text.slice(start as u32, if cut_end { position + CONTEXT } else { units.len() } as u32));
     message.push_ascii(if cut_end { "\"..." } else { "\"" });
     message.push_ascii(" is not valid JSON");
 }
 
+#[inline(never)]
 fn line_and_column(before: Units) -> (usize, usize) {
     let (mut line, mut start) = (1, 0);
     for index in 0..before.len() {

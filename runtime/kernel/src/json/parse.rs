@@ -44,7 +44,7 @@ struct Frame {
     open: Open,
     /// Where its members start on the stack.
     start: usize,
-    /// The layout of the nearest enclosing object, which helps to guess a first key.
+    /// The layout of the nearest enclosing object, which tells apart objects that start with the same keys.
     context: u32,
 }
 
@@ -317,8 +317,7 @@ impl<'a> Parser<'a> {
 
 #[inline(always)]
 fn guess_index(layout: Layout, context: u32) -> usize {
-    let place = if layout == EMPTY_LAYOUT { context + GUESS_COUNT as u32 / 2 } else { layout.0 };
-    place as usize % GUESS_COUNT
+    layout.0.wrapping_add(context.wrapping_mul(37)) as usize % GUESS_COUNT
 }
 
 #[inline(always)]

@@ -129,7 +129,7 @@ pub extern "C" fn trace_replace(holder: Value, value: Value) {
 #[unsafe(no_mangle)]
 pub extern "C" fn trace_lines(holder: Value) -> Value {
     let mut text = Vec::new();
-    write_lines(holder, |bytes| text.extend_from_slice(bytes));
+    write_lines(holder, &mut |bytes| text.extend_from_slice(bytes));
     Str::from_utf8(&text).value()
 }
 
@@ -137,11 +137,12 @@ pub extern "C" fn trace_lines(holder: Value) -> Value {
 #[unsafe(no_mangle)]
 pub extern "C" fn trace_report(holder: Value) {
     if link::has_traces() {
-        write_lines(holder, |bytes| host::write(host::STANDARD_ERROR, bytes));
+        write_lines(holder, &mut |bytes| host::write(host::STANDARD_ERROR, bytes));
     }
 }
 
-fn write_lines(holder: Value, mut write: impl FnMut(&[u8])) {
+#[inline(never)]
+fn write_lines(holder: Value, write: &mut dyn FnMut(&[u8])) {
     let trace = trace_of(holder);
     if trace.high() != Tag::Cell as u32 {
         return;
