@@ -25,7 +25,7 @@ pub fn emit(entry: &Path, options: &Options, form: Emit) -> Result<String, Error
 /// replace a source file of the program.
 pub fn build_file(entry: &Path, output: &Path, options: &Options) -> Result<(), Error> {
     with_program(entry, options, |program| {
-        output::check_not_source(output, entry, &program)?;
+        output::check_not_source(output, entry, options, &program)?;
         output::write(output, &binary(program, options)?, options.target == Target::X86_64)
     })
 }
@@ -33,7 +33,7 @@ pub fn build_file(entry: &Path, output: &Path, options: &Options) -> Result<(), 
 /// Like [`build_file`], and says where the bytes went.
 pub fn build_file_with_report(entry: &Path, output: &Path, options: &Options) -> Result<SizeReport, Error> {
     with_program(entry, options, |program| {
-        output::check_not_source(output, entry, &program)?;
+        output::check_not_source(output, entry, options, &program)?;
         let (mut inventory, boundary) = (aotc_midend::Inventory::default(), program.boundary.clone());
         let module = aotc_midend::compile_with_inventory(program, &options.for_midend(), Some(&mut inventory))?;
         let bytes = encode(&module, &boundary, options)?;
@@ -51,7 +51,7 @@ pub fn build_file_with_report(entry: &Path, output: &Path, options: &Options) ->
 /// Like [`emit`], but writes a file as [`build_file`] does.
 pub fn emit_file(entry: &Path, output: &Path, options: &Options, form: Emit) -> Result<(), Error> {
     with_program(entry, options, |program| {
-        output::check_not_source(output, entry, &program)?;
+        output::check_not_source(output, entry, options, &program)?;
         output::write(output, text(entry, program, options, form)?.as_bytes(), false)
     })
 }

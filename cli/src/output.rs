@@ -1,15 +1,22 @@
 //! Writes output files, so that a failure never costs the user a file.
 
-use crate::Error;
+use crate::{Error, Interface, Options};
 use aotc_ir::high::Program;
 use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
-pub fn check_not_source(output: &Path, entry: &Path, program: &Program) -> Result<(), Error> {
+pub fn check_not_source(output: &Path, entry: &Path, options: &Options, program: &Program) -> Result<(), Error> {
     let (Ok(target), Ok(entry)) = (fs::canonicalize(output), fs::canonicalize(entry)) else { return Ok(()) };
     let is_target = |name: &str| fs::canonicalize(entry.with_file_name(name)).is_ok_and(|source| source == target);
-    if entry == target || program.files.iter().any(|file| is_target(&file.name)) {
+    let is_wit = match &options.interface {
+        Interface::Wit { path, .. } => {
+            let is_within = fs::canonicalize(path).is_ok_and(|path| target.starts_with(path));
+            is_within && (path.is_file() || target.extension().is_some_and(|extension| extension == "wit"))
+        }
+        _ => false,
+    };
+    if entry == target || is_wit || program.files.iter().any(|file| is_target(&file.name)) {
         let reason = "it is a source file of the program\nhelp: choose another name with `-o FILE`";
         return Err(Error::file("write", output, reason));
     }

@@ -91,7 +91,7 @@ pub fn explain_html(entry: &Path, options: &Options, selection: &Selection) -> R
 /// Like [`explain_html`], but writes a file as [`build_file`](crate::build_file) does.
 pub fn explain_html_file(entry: &Path, output: &Path, options: &Options, selection: &Selection) -> Result<(), Error> {
     with_program(entry, options, |program| {
-        output::check_not_source(output, entry, &program)?;
+        output::check_not_source(output, entry, options, &program)?;
         output::write(output, page(entry, program, options, selection)?.as_bytes(), false)
     })
 }

@@ -82,7 +82,7 @@ pub fn profile(entry: &Path, options: &Options, how: &RunOptions) -> Result<(Pro
 pub fn profile_file(entry: &Path, output: &Path, options: &Options, how: &RunOptions) -> Result<Outcome, Error> {
     // A run may be long, so what can be refused is refused before it.
     let quiet = Options { on_warning: None, on_phase: None, ..options.clone() };
-    with_program(entry, &quiet, |program| output::check_not_source(output, entry, &program))?;
+    with_program(entry, &quiet, |program| output::check_not_source(output, entry, options, &program))?;
     if std::path::absolute(output).is_ok_and(|path| path.is_dir() || !path.parent().is_some_and(Path::is_dir)) {
         return Err(Error::file("write", output, "it is a folder, or lies in none"));
     }

@@ -50,6 +50,7 @@ fn has_named_exports_as_javy_does() {
         ),
     ]);
     folder.fails("build a.js --wit a.wit", "choose a world with `--world`: one, two");
+    folder.fails("build a.js --wit a.wit --world one -o a.wit", "it is a source file");
     folder.succeeds("build -O0 a.js --wit a.wit --world one");
     assert_eq!(folder.succeeds("run a.wasm"), "top\n");
     assert_eq!(folder.succeeds("run a.wasm --invoke foo-bar()"), "top\nfoo\n");
