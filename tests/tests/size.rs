@@ -63,7 +63,7 @@ fn printing_a_string() {
 
 #[test]
 fn writing_a_string_links_no_stream() {
-    assert_fits("main.js", r#"process.stdout.write("hi")"#, Target::Wasm, 85_000);
+    assert_fits("main.js", r#"process.stdout.write("hi")"#, Target::Wasm, 60_000);
 }
 
 #[test]
