@@ -3,6 +3,7 @@
 use super::Lowering;
 use super::emit::Emitter;
 use super::held::{Held, Rep};
+use crate::passes::ranges;
 use aotc_ir::high::{ArithOp, Constant, MathOp, Type, UnaryOp};
 use aotc_ir::low::{self, BinaryOp as B, UnaryOp as U};
 use aotc_ir::{Block, Value};
@@ -87,7 +88,7 @@ impl Emitter<'_> {
             Some((_, wide_op)) if op != ArithOp::Multiply || magnitude(x) * magnitude(y) <= i64::MAX.into() => {
                 let (left, right) = (self.int64(x), self.int64(y));
                 let wide = self.binary(wide_op, left, right);
-                if op == ArithOp::Multiply && crate::passes::ranges::may_give_negative_zero(x.ty, y.ty) {
+                if op == ArithOp::Multiply && ranges::may_give_negative_zero(x.ty, y.ty) {
                     let (zero, next) = (self.cold_block(), self.new_block());
                     let is_zero = self.unary(U::I64Eqz, wide);
                     self.end(aotc_ir::Terminator::branch(is_zero, zero, next), zero);
@@ -95,10 +96,10 @@ impl Emitter<'_> {
                     let is_negative = self.with(B::I64LtS, signs, 0u64);
                     self.end(aotc_ir::Terminator::branch(is_negative, fail, next), next);
                 }
-                // The type is cut short only on a side where the result may not be safe.
-                let (test, bound) = match ty.range() {
-                    Some((min, max)) if min > -Type::MAX_SAFE => (B::I64LeS, max),
-                    Some((min, max)) if max < Type::MAX_SAFE => (B::I64GeS, min),
+                // A side on which the result cannot pass the type's bound needs no test.
+                let (test, bound) = match ranges::checked(op, x.ty, y.ty).range().zip(ty.range()) {
+                    Some(((least, _), (min, max))) if least >= min && least > -Type::MAX_SAFE => (B::I64LeS, max),
+                    Some(((_, most), (min, max))) if most <= max && most < Type::MAX_SAFE => (B::I64GeS, min),
                     _ => return self.checked_range(wide, ty, fail),
                 };
                 let fits = self.with(test, wide, bound as u64);
