@@ -20,6 +20,8 @@ enum Command {
     Bench(bench::Options),
     /// Time each family of built-ins beside Node, on a small and a large input
     BenchBuiltins(bench::builtins::Options),
+    /// Time the workloads without each optional pass in turn
+    BenchPasses(bench::passes::Options),
     /// Run the discount function and the library in examples/, from each of their hosts
     Examples(examples::Options),
     /// Compare generated programs across targets, levels, stress modes and Node
@@ -45,6 +47,7 @@ fn main() -> anyhow::Result<()> {
         Command::Kernel(options) => kernel::run(&options),
         Command::Bench(options) => bench::run(&options),
         Command::BenchBuiltins(options) => bench::builtins::run(&options),
+        Command::BenchPasses(options) => bench::passes::run(&options),
         Command::Examples(options) => examples::run(&options),
         Command::Fuzz(options) => fuzz::run(&options),
         Command::Long(compiler) => bench::long::run(&compiler).and_then(|()| fuzz::run_long(compiler)),

@@ -37,6 +37,14 @@ impl Aotc {
     pub fn path(&self) -> &Path {
         &self.0
     }
+
+    /// The compiler lists them when it is given a name that it does not know.
+    pub fn optional_passes(&self) -> Result<Vec<String>> {
+        let errors = Command::new(&self.0).args(["run", "main.js", "--disable-pass", "?"]).output()?.stderr;
+        let errors = String::from_utf8_lossy(&errors);
+        let (_, names) = errors.split_once("the passes are ").context("aotc does not list its passes")?;
+        Ok(names.trim().split(", ").map(String::from).collect())
+    }
 }
 
 /// The peers' scripts, and their tools.

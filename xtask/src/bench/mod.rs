@@ -5,6 +5,7 @@ pub mod contender;
 mod copy;
 pub mod long;
 pub mod packages;
+pub mod passes;
 pub mod process;
 mod report;
 pub mod tools;

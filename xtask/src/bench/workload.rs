@@ -1,4 +1,4 @@
-//! The programs in `bench/programs`.
+//! The programs in `bench/programs`, and those in `bench/held-out`, which run only when they are named.
 
 use std::fs;
 use std::hash::{DefaultHasher, Hash};
@@ -36,7 +36,8 @@ impl Workload {
 /// All of them if there are no names, kernels first. Their packages are installed.
 pub fn select(names: &[String]) -> Result<Vec<Workload>> {
     let mut workloads = Vec::new();
-    for entry in fs::read_dir(folder().join("programs"))? {
+    let held_out = fs::read_dir(folder().join("held-out"))?.filter(|_| !names.is_empty());
+    for entry in fs::read_dir(folder().join("programs"))?.chain(held_out) {
         let entry = entry?.path();
         let name = entry.file_stem().unwrap_or_default().display().to_string();
         if names.is_empty() || names.contains(&name) {

@@ -22,6 +22,7 @@ use program::{Case, Language};
 use rayon::prelude::*;
 
 use crate::bench::Compiler;
+use crate::bench::contender::Aotc;
 use crate::bench::process::measure_command;
 use crate::{record, root};
 
@@ -115,7 +116,7 @@ pub fn run(options: &Options) -> Result<()> {
             return Ok(0);
         }
         let (seed, folder) = (options.seed.wrapping_add(index), tempfile::tempdir()?);
-        let tester = Tester { grammar, aotc: aotc.path(), folder: folder.path(), has_node, coverage: Some(&coverage) };
+        let tester = Tester { grammar, aotc: &aotc, folder: folder.path(), has_node, coverage: Some(&coverage) };
         let cases = batch(seed);
         let expected = tester.expected(&cases).with_context(|| format!("the judge cannot run seed {seed}"))?;
         let has_turn = |at: u64| !options.rotate || at == 0 || at - 1 == seed % (modes.len() as u64 - 1);
@@ -143,7 +144,7 @@ pub fn run(options: &Options) -> Result<()> {
 
 struct Tester<'a> {
     grammar: &'a Grammar,
-    aotc: &'a Path,
+    aotc: &'a Aotc,
     folder: &'a Path,
     has_node: bool,
     coverage: Option<&'a Mutex<Coverage>>,
@@ -168,7 +169,7 @@ impl Tester<'_> {
         let (source, built) = (self.folder.join("batch.cts"), self.folder.join("batch"));
         fs::write(&source, program::text(self.grammar, cases, Language::TypeScript))?;
         let aotc = |action| {
-            let mut command = Command::new(self.aotc);
+            let mut command = Command::new(self.aotc.path());
             command.arg(action).arg(&source).arg("--verify").args(mode.flags()).args(flags);
             command
         };
@@ -212,17 +213,9 @@ impl Tester<'_> {
         fs::create_dir_all(folder)?;
         fs::write(&path, program::text(self.grammar, &cases, Language::TypeScript))?;
         let expected = self.expected(&cases)?;
-        let mut passes = self.optional_passes(&path)?;
+        let mut passes = self.aotc.optional_passes()?;
         passes.retain(|pass| self.fault(&cases, mode, &["--disable-pass", pass], &expected).is_none());
         println!("  kept as {}\n  right without any one of the passes: [{}]", path.display(), passes.join(", "));
         Ok(())
-    }
-
-    /// The compiler lists them when it is given a name that it does not know.
-    fn optional_passes(&self, source: &Path) -> Result<Vec<String>> {
-        let errors = Command::new(self.aotc).arg("run").arg(source).args(["--disable-pass", "?"]).output()?.stderr;
-        let errors = String::from_utf8_lossy(&errors);
-        let (_, names) = errors.split_once("the passes are ").context("aotc does not list its passes")?;
-        Ok(names.trim().split(", ").map(String::from).collect())
     }
 }
