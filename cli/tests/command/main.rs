@@ -184,3 +184,9 @@ fn diff_fails_only_if_runs_differ() {
     assert!(ran.stdout.starts_with("varies.js: line 2 of standard output differs\n"), "{ran:?}");
     assert!(ran.stdout.ends_with("same.js: same\n"));
 }
+
+#[test]
+fn completions_cover_the_options() {
+    let script = Folder::with(&[]).succeeds("completions bash");
+    assert!(script.contains("--size-report") && script.contains("complete -F"), "{script}");
+}

@@ -19,8 +19,8 @@ function createMappedArguments(values: unknown[], callee: JsFunction, environmen
 
 /** @inline */
 function listedArgument(values: unknown[], key: unknown): unknown {
-  if (typeof key !== "number" || !$likely(key >>> 0 === key && $isIntact("ArrayHoles"))) return $hole;
-  const value = $dense(values, key >>> 0);
+  if (typeof key !== "number" || !$likely((key | 0) === key && key >= 0 && $isIntact("ArrayHoles"))) return $hole;
+  const value = $dense(values, key | 0);
   return $isHole(value) ? undefined : value;
 }
 

@@ -19,6 +19,8 @@ pub enum Command {
     Profile(crate::profile::Profile),
     /// Say, by source line, what stayed slow and why
     Explain(crate::explain::Explain),
+    /// Print a script that completes this command in a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Args)]

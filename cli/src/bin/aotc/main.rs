@@ -9,7 +9,7 @@ mod sandbox;
 
 use aotc::{Error, RunOptions, Runnable, Target};
 use arguments::{Build, Command, Run};
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -21,6 +21,7 @@ fn main() -> ExitCode {
         Command::Diff(arguments) => diff::run(arguments),
         Command::Profile(arguments) => profile::run(arguments),
         Command::Explain(arguments) => explain::run(arguments).map(|()| ExitCode::SUCCESS),
+        Command::Completions { shell } => completions(shell).map(|()| ExitCode::SUCCESS),
     };
     result.unwrap_or_else(|error| {
         report(error);
@@ -42,6 +43,12 @@ fn print(text: &str) -> Result<(), Error> {
         }
         _ => Ok(()),
     }
+}
+
+fn completions(shell: clap_complete::Shell) -> Result<(), Error> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Command::command(), "aotc", &mut script);
+    print(&String::from_utf8_lossy(&script))
 }
 
 fn build(Build { entry, output, emit, rewrites, size_report, configuration }: Build) -> Result<(), Error> {
