@@ -53,7 +53,8 @@ pub fn run(options: &Options) -> Result<()> {
         for (workload, (bytes, time)) in workloads.iter().zip(&usual) {
             let built = build(&aotc, workload, &["--disable-pass", &pass])?;
             let is_same = std::fs::read(&built)? == *bytes;
-            ratios.push((if is_same { 1.0 } else { best_time(&built, workload, options.runs)? / time }, &workload.name));
+            ratios
+                .push((if is_same { 1.0 } else { best_time(&built, workload, options.runs)? / time }, &workload.name));
         }
         let mean = (ratios.iter().map(|ratio| ratio.0.ln()).sum::<f64>() / ratios.len() as f64).exp();
         if let Some((most, name)) = ratios.into_iter().max_by(|a, b| a.0.total_cmp(&b.0)) {
