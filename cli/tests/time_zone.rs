@@ -20,7 +20,8 @@ fn run(target: &str, zone: &str) -> String {
     let program = folder.path().join("main.js");
     std::fs::write(&program, PROGRAM).unwrap();
     let mut aotc = Command::new(env!("CARGO_BIN_EXE_aotc"));
-    let output = aotc.arg("run").arg(program).args(["-O0", "--env", "TZ", "--target", target]).env("TZ", zone).output().unwrap();
+    let output =
+        aotc.arg("run").arg(program).args(["-O0", "--env", "TZ", "--target", target]).env("TZ", zone).output().unwrap();
     assert!(output.status.success(), "{output:?}");
     String::from_utf8(output.stdout).unwrap()
 }
