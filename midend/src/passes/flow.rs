@@ -36,12 +36,9 @@ pub fn walk<F: Flow>(body: &mut Body, cfg: &Cfg, flow: &mut F) {
             }
         }
         let mut kept = Vec::with_capacity(body[block].insts.len());
-        let caught = body[block].insts.last().copied().filter(|_| body[block].term.exit == Exit::Catch);
         for inst in std::mem::take(&mut body[block].insts) {
             flow.visit(body, &mut facts, block, inst, &mut kept);
         }
-        // An operator may turn out to be pure and a repeat. It stays until `fold` takes its handler away.
-        kept.extend(caught.filter(|inst| kept.last() != Some(inst)));
         body[block].insts = kept;
         let term = &body[block].term;
         for (index, next) in term.successors().enumerate().filter(|&(_, next)| cfg.rank(next) > cfg.rank(block)) {

@@ -16,7 +16,7 @@ use super::flow::{self, Flow, root};
 use crate::context::Cx;
 use crate::graph::Aliases;
 use aotc_ir::high::{Body, Element, Func, Node, Op, Regions, Slot, Type};
-use aotc_ir::{Args, Block, Cfg, Value};
+use aotc_ir::{Args, Block, Cfg, Exit, Value};
 use cranelift_entity::EntitySet;
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
@@ -42,13 +42,15 @@ struct Forwarder<'a> {
     pure: FxHashMap<Expression, SmallVec<[(Block, Value); 1]>>,
     /// Loads of constant slots that might see the hole, which a later load would not.
     tested_for_hole: EntitySet<Value>,
+    /// An operator among these may turn out to be pure, but its handler never sees its value until `fold` has run.
+    caught: EntitySet<Value>,
     aliases: Aliases,
 }
 
 pub fn run(func: &mut Func, cx: &Cx) {
     let body = &mut func.body;
     let cfg = Cfg::new(body);
-    let mut tested_for_hole = EntitySet::new();
+    let (mut tested_for_hole, mut caught) = (EntitySet::new(), EntitySet::new());
     for data in body.blocks.values() {
         for node in data.insts.iter().map(|&inst| &body[inst]) {
             let rules_out_hole = matches!(node.op, Op::Assume(ty) | Op::CheckType(ty) if !ty.may_be(Type::HOLE));
@@ -58,9 +60,10 @@ pub fn run(func: &mut Func, cx: &Cx) {
             }
         }
         tested_for_hole.extend(data.term.uses());
+        caught.extend(data.insts.last().copied().filter(|_| data.term.exit == Exit::Catch));
     }
     let mut forwarder =
-        Forwarder { cx, cfg: &cfg, pure: FxHashMap::default(), tested_for_hole, aliases: Aliases::default() };
+        Forwarder { cx, cfg: &cfg, pure: FxHashMap::default(), tested_for_hole, caught, aliases: Aliases::default() };
     flow::walk(body, &cfg, &mut forwarder);
     forwarder.aliases.apply(body);
 }
@@ -163,7 +166,7 @@ impl Flow for Forwarder<'_> {
         if let Some(load) = load_for(body, node) {
             return kept.extend(self.store(body, facts, inst, load).then_some(inst));
         }
-        if effects.ends_state() || effects.has_identity || node.op == Op::SideExit {
+        if effects.ends_state() || effects.has_identity || node.op == Op::SideExit || self.caught.contains(inst) {
             self.forget(body, facts, inst);
             self.remember_contents(body, facts, inst);
             return kept.push(inst);
