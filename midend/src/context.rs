@@ -119,6 +119,11 @@ impl Cx {
         self.program.builtins[name]
     }
 
+    /// Whether the function is the built-ins' routine of that name.
+    pub fn is_routine(&self, id: FuncId, name: &str) -> bool {
+        self.program.routines.get(name) == Some(&id)
+    }
+
     pub fn static_object(&self, constant: Constant) -> Option<&StaticObject> {
         match constant {
             Constant::Cell(cell) => match &self.program.cells[cell] {

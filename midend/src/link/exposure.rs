@@ -100,7 +100,7 @@ impl<'a> Exposure<'a> {
 
     /// Takes in functions that have become live.
     pub fn add(&mut self, funcs: &[FuncId]) {
-        let is_followed = |id| FOLLOWED.iter().any(|&name| self.cx.program.routines.get(name) == Some(&id));
+        let is_followed = |id| FOLLOWED.iter().any(|&name| self.cx.is_routine(id, name));
         let mut pending: Vec<FuncId> = funcs.iter().copied().filter(|&id| !is_followed(id)).collect();
         pending.iter().for_each(|&id| self.index(id));
         while let Some(id) = pending.pop().filter(|_| self.exposed & GLOBAL == 0) {

@@ -98,7 +98,7 @@ impl<'a> Keys<'a> {
         for (inst, node) in instructions(&func.body) {
             let key = self.looked_up(node).filter(|_| !func.is_builtin);
             if let Some(key) = key.and_then(|key| computed(self.cx, &func.body, key)) {
-                let is_load = |&name| matches!(node.op, Op::CallRoutine(id) if self.is_routine(id, name));
+                let is_load = |&name| matches!(node.op, Op::CallRoutine(id) if self.cx.is_routine(id, name));
                 let needs_value = (node.op == Op::GetKeyed || prototypes::KEYED_LOADS.iter().any(is_load))
                     && (*self.prototypes_are_named.get_or_init(|| prototypes::are_named(self.cx))
                         || handed.get_or_init(|| handed_on(&func.body)).contains(&inst));
@@ -128,15 +128,11 @@ impl<'a> Keys<'a> {
         self.reader
     }
 
-    fn is_routine(&self, id: FuncId, name: &str) -> bool {
-        self.cx.program.routines.get(name) == Some(&id)
-    }
-
     fn looked_up(&self, node: &Node) -> Option<Value> {
         match node.op {
             Op::GetKeyed | Op::SetKeyed(_) => Some(node.args[1]),
             Op::CallRoutine(id) => {
-                LOOKUPS.iter().find(|found| self.is_routine(id, found.0)).map(|found| node.args[found.1])
+                LOOKUPS.iter().find(|found| self.cx.is_routine(id, found.0)).map(|found| node.args[found.1])
             }
             _ => None,
         }
@@ -159,7 +155,7 @@ impl<'a> Keys<'a> {
             let Some(key) = computed(self.cx, &func.body, key) else { continue };
             if !func.is_builtin {
                 self.doubtful.push((key, Reader { need: Need::Presence, func: id, origin: Some(node.origin) }));
-            } else if !is_parameter(func, key) && !SAME_KEY_STORES.iter().any(|name| self.is_routine(id, name)) {
+            } else if !is_parameter(func, key) && !SAME_KEY_STORES.iter().any(|name| self.cx.is_routine(id, name)) {
                 self.limit_trust(Trust::Nothing);
             }
         }
@@ -237,7 +233,7 @@ fn computed(cx: &Cx, body: &Body, mut key: Value) -> Option<Value> {
             // The name of a named access.
             Op::CallKernel(export) if cx.program.kernel[export].name == "object_key_at" => return None,
             Op::Assume(_) | Op::Unary(UnaryOp::ToPropertyKey) => node.args[0],
-            Op::CallRoutine(id) if cx.program.routines.get("toPropertyKey") == Some(&id) => node.args[0],
+            Op::CallRoutine(id) if cx.is_routine(id, "toPropertyKey") => node.args[0],
             _ => return Some(key),
         };
     }

@@ -100,7 +100,7 @@ impl Emitter<'_> {
     pub fn pick(&mut self, args: &[Held], ty: Type) -> Held {
         let (rep, index, count) = (Rep::of(ty), self.int64(args[0]), self.int64(args[1]));
         // The type leaves out what cannot be picked.
-        let mut values = (0u64..).zip(&args[3..]).map(|(position, &value)| (position, value));
+        let mut values = (0u64..).zip(args[3..].iter().copied());
         let mut result = self.convert(values.next().map_or(args[2], |first| first.1), rep);
         for (position, value) in values {
             let (is_picked, value) = (self.with(B::I64Eq, index, position), self.convert(value, rep));

@@ -30,7 +30,7 @@ fn store_site(out: &mut Emitter, fp: Value, site: Value) {
 /// Takes the callee's `fp`, the site or the record of an access, and the routine's other parameters.
 pub fn sited_routine(cx: &Cx, symbols: &Symbols, id: FuncId) -> Lowered {
     let (func, name, mut out) = (&cx.program.funcs[id], cx.function_name(id), Emitter::new(symbols));
-    let is_named = NAMED_ACCESSES.iter().any(|&name| cx.program.routines.get(name) == Some(&id));
+    let is_named = NAMED_ACCESSES.iter().any(|&name| cx.is_routine(id, name));
     let [fp, mut site] = [I32; 2].map(|ty| out.param(ty));
     let given = func.params().iter().enumerate().filter(|(index, _)| !is_named || !(1..=2).contains(index));
     let mut passed = vec![fp];

@@ -172,16 +172,13 @@ impl Solver<'_> {
         }
     }
 
-    fn layout_keys(&self, layout: aotc_ir::high::LayoutId) -> Vec<Key> {
-        let layouts = &self.cx.program.layouts;
-        layouts.lineage(layout).filter_map(|id| layouts.last(id)).map(|last| last.1).collect()
-    }
-
     fn add_builtin_instruction(&mut self, op: Op) {
         match op {
             Op::SetNamed(key, _) | Op::DefineNamed(key) => self.distrust(key),
             Op::Const(Constant::String(text)) => self.distrust(Key::String(text)),
-            Op::NewObject(shape) => self.layout_keys(shape.layout).into_iter().for_each(|key| self.distrust(key)),
+            Op::NewObject(shape) => {
+                self.cx.program.layouts.keys(shape.layout).into_iter().for_each(|key| self.distrust(key))
+            }
             _ => {}
         }
     }
@@ -293,10 +290,16 @@ impl Solver<'_> {
         };
         let stores: Vec<(Key, Value)> = match node.op {
             Op::SetNamed(key, _) | Op::DefineNamed(key) => vec![(key, node.args[1])],
-            Op::NewObject(shape) => {
-                self.layout_keys(shape.layout).into_iter().zip(node.args.iter().rev().copied()).collect()
-            }
-            Op::CallRoutine(routine) if self.cx.program.routines.get("defineMethod") == Some(&routine) => {
+            Op::NewObject(shape) => self
+                .cx
+                .program
+                .layouts
+                .keys(shape.layout)
+                .into_iter()
+                .rev()
+                .zip(node.args.iter().rev().copied())
+                .collect(),
+            Op::CallRoutine(routine) if self.cx.is_routine(routine, "defineMethod") => {
                 key_in(node.args[1]).map(|key| (key, node.args[2])).into_iter().collect()
             }
             Op::CallRoutine(_) | Op::CallKernel(_) | Op::SetKeyed(_) => {

@@ -45,7 +45,7 @@ pub fn are_named(cx: &Cx) -> bool {
 
 fn loads_computed_name(cx: &Cx, func: &Func) -> bool {
     let is_load = |op| match op {
-        Op::CallRoutine(id) => KEYED_LOADS.iter().any(|&name| cx.program.routines.get(name) == Some(&id)),
+        Op::CallRoutine(id) => KEYED_LOADS.iter().any(|&name| cx.is_routine(id, name)),
         _ => op == Op::GetKeyed,
     };
     let mut keys =

@@ -23,10 +23,6 @@ impl Specialiser<'_> {
         (shapes.len() <= MAX_SHAPES).then_some(shapes)
     }
 
-    fn inline_slot(&self, shape: Shape, key: Key) -> Option<u8> {
-        known::slot(self.cx, &[shape], key)
-    }
-
     fn is_array(receiver: &Guess) -> bool {
         receiver.only_things().is_some_and(|things| things.iter().all(|thing| thing.is_array()))
     }
@@ -122,7 +118,7 @@ impl Specialiser<'_> {
         }
         let shapes = self.shapes(&receiver).unwrap_or_default();
         let having: Vec<(Shape, u8)> =
-            shapes.iter().filter_map(|&shape| Some((shape, self.inline_slot(shape, key)?))).collect();
+            shapes.iter().filter_map(|&shape| Some((shape, known::slot(self.cx, &[shape], key)?))).collect();
         if having.is_empty() {
             let object = self.likely_object(object, &receiver);
             return Some(self.guard(Op::TryGet(key), &[object]));
@@ -164,7 +160,7 @@ impl Specialiser<'_> {
             return None;
         }
         if let Some(&[shape]) = self.shapes(&receiver).as_deref()
-            && let Some(slot) = self.inline_slot(shape, key)
+            && let Some(slot) = known::slot(self.cx, &[shape], key)
             && matches!(cached, Op::TrySet(_))
         {
             let object = self.guard(Op::CheckShape(shape), &[object]);

@@ -65,7 +65,7 @@ fn first_source(body: &Body, param: Value) -> Option<Value> {
 
 impl Specialiser<'_> {
     fn is_routine(&self, op: Op, name: &str) -> bool {
-        self.cx.program.routines.get(name).is_some_and(|&id| op == Op::CallRoutine(id))
+        matches!(op, Op::CallRoutine(id) if self.cx.is_routine(id, name))
     }
 
     /// The likely length of a list, which is a value of a frame's generic body.

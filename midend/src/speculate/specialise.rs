@@ -224,13 +224,14 @@ impl Specialiser<'_> {
         match self.guess(test).bits {
             guess::TRUE if self.is_in_builtin() && is_for_usual_case => Some(true),
             // An iterator would otherwise merge with what stands for an array's.
-            guess::FALSE if self.is_in_routine("iterateOpen") && self.body[test].op == Op::IsPlainArray => Some(false),
+            guess::FALSE
+                if self.cx.is_routine(self.frames[self.at.frame].func, "iterateOpen")
+                    && self.body[test].op == Op::IsPlainArray =>
+            {
+                Some(false)
+            }
             _ => None,
         }
-    }
-
-    fn is_in_routine(&self, name: &str) -> bool {
-        self.cx.program.routines.get(name) == Some(&self.frames[self.at.frame].func)
     }
 
     pub fn is_in_builtin(&self) -> bool {

@@ -285,8 +285,7 @@ impl Folder<'_> {
             },
             // A literal's computed key, such as `[Symbol.iterator]`.
             Op::CallRoutine(id)
-                if matches!(self.body[x].op, Op::NewObject(_))
-                    && self.cx.program.routines.get("createDataProperty") == Some(&id) =>
+                if matches!(self.body[x].op, Op::NewObject(_)) && self.cx.is_routine(id, "createDataProperty") =>
             {
                 let key = self.cx.key_of(self.constant(args[1])?).filter(|key| matches!(key, Key::Symbol(_)))?;
                 becomes(Op::DefineNamed(key), &[x, args[2]])
