@@ -19,6 +19,11 @@ pub fn first_difference(expected: &[u8], actual: &[u8]) -> Option<String> {
     Some(format!("line {number} differs\n  expected: {}\n    actual: {}", show(expected), show(actual)))
 }
 
+/// Fails with the [`first_difference`].
+pub fn expect_same(expected: &[u8], actual: &[u8]) -> anyhow::Result<()> {
+    first_difference(expected, actual).map_or(Ok(()), |difference| Err(anyhow::anyhow!(difference)))
+}
+
 /// Holds `output` to the directives in `test`, taking any run of blanks for one space.
 ///
 /// Each `; check: TEXT` must be part of a line after the one that matched the check before. A `; check-not: TEXT`

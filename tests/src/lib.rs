@@ -5,5 +5,5 @@
 mod checks;
 mod corpus;
 
-pub use checks::{check_lines, first_difference};
+pub use checks::{check_lines, expect_same, first_difference};
 pub use corpus::{Program, files_with_extension, programs, programs_folder, programs_in};

@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::{env, io};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
-use crate::bench::Compiler;
 use crate::bench::contender::Peers;
-use crate::bench::workload::install_packages;
-use crate::{record, root};
+use crate::compiler::Compiler;
+use crate::process::{self, capture};
+use crate::{npm, record, root};
 
 const MOST_DISCOUNT_BYTES: u64 = 200_000;
 const SHOPIFY_FUEL: u64 = 11_000_000;
@@ -40,30 +40,9 @@ pub fn run(options: &Options) -> Result<()> {
     Ok(())
 }
 
-/// The tests of libraries that are too slow for the suite.
-pub fn run_long() -> Result<()> {
-    let status = cargo("test").args(["--test", "libraries", "--", "--ignored", "--nocapture"]).status()?;
-    ensure!(status.success(), "a long test of libraries failed");
-    Ok(())
-}
-
-fn cargo(action: &str) -> Command {
-    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
-    cargo.args([action, "--quiet", "--release", "--package", "aotc"]).current_dir(root());
-    cargo
-}
-
-fn succeed(command: &mut Command) -> Result<Output> {
-    let output = command.output().with_context(|| format!("cannot run {}", command.get_program().display()))?;
-    ensure!(output.status.success(), "{command:?}: {}\n{}", output.status, String::from_utf8_lossy(&output.stderr));
-    Ok(output)
-}
-
 fn expect(what: &str, command: &mut Command, expected: &[u8]) -> Result<Output> {
-    let output = succeed(command)?;
-    if let Some(difference) = aotc_tests::first_difference(expected, &output.stdout) {
-        bail!("{what}: {difference}");
-    }
+    let output = capture(command)?;
+    aotc_tests::expect_same(expected, &output.stdout).context(what.to_owned())?;
     println!("{what} ... ok");
     Ok(output)
 }
@@ -77,14 +56,14 @@ fn check_discount(aotc: &Path) -> Result<()> {
         Ok(command)
     };
     let shim = folder.join("javy-for-node.mjs");
-    let expected = succeed(with_cart(&record::node())?.arg("--import").arg(shim).arg(&source))?.stdout;
+    let expected = capture(with_cart(&record::node())?.arg("--import").arg(shim).arg(&source))?.stdout;
     let fuel = |what: &str, module: &Path| -> Result<u64> {
         let counted = expect(what, with_cart(aotc)?.args(["run", "--stats"]).arg(module), &expected)?;
         serde_json::from_slice::<serde_json::Value>(&counted.stderr)?["fuel"].as_u64().context("no fuel was counted")
     };
     expect("discount x86_64", with_cart(aotc)?.args(["run", "--target", "x86_64"]).arg(&source), &expected)?;
 
-    succeed(Command::new(aotc).args(["build", "-Os", "--trim"]).arg(&source).arg("-o").arg(&module))?;
+    capture(Command::new(aotc).args(["build", "-Os", "--trim"]).arg(&source).arg("-o").arg(&module))?;
     let (own, bytes) = (fuel("discount wasm", &module)?, fs::metadata(&module)?.len());
     println!("  {bytes} bytes with -Os --trim, and {own} fuel of Shopify's {SHOPIFY_FUEL}");
     ensure!(bytes < MOST_DISCOUNT_BYTES && own < SHOPIFY_FUEL, "it is over a limit");
@@ -93,7 +72,7 @@ fn check_discount(aotc: &Path) -> Result<()> {
         println!("discount quickjs-wasm ... skipped, since the peers are not installed");
         return Ok(());
     };
-    succeed(Command::new(peers.scripts.join("quickjs-wasm")).arg(&source).arg(scratch.path()))?;
+    capture(Command::new(peers.scripts.join("quickjs-wasm")).arg(&source).arg(scratch.path()))?;
     let module = scratch.path().join("artefact.wasm");
     let theirs = fuel("discount quickjs-wasm", &module)?;
     println!(
@@ -117,11 +96,12 @@ fn check_library(aotc: &Path) -> Result<()> {
         here(aotc).args(["build", "--lib", "api.ts", "--emit", "wit"]),
         &fs::read(folder.join("api.wit"))?,
     )?;
-    succeed(here(aotc).args(["build", "--lib", "--component", "api.ts"]))?;
-    expect("library from Rust", cargo("run").args(["--example", "host"]).arg(folder.join("api.wasm")), expected)?;
+    capture(here(aotc).args(["build", "--lib", "--component", "api.ts"]))?;
+    let host = ["run", "--quiet", "--release", "--package", "aotc", "--example", "host"];
+    expect("library from Rust", process::cargo().args(host).arg(folder.join("api.wasm")), expected)?;
 
-    install_packages(&folder)?;
-    succeed(here("npm".as_ref()).args(["run", "transpile"]))?;
+    npm::install(&folder)?;
+    capture(here("npm".as_ref()).args(["run", "transpile"]))?;
     expect("library from Node", here(&record::node()).arg("host.js"), expected)?;
     expect("library from a page", here(&record::node()).arg("check-page.js").arg(chromium()?), expected).map(drop)
 }
@@ -138,9 +118,9 @@ fn chromium() -> Result<PathBuf> {
     // SAFETY: `geteuid` has no preconditions.
     if unsafe { libc::geteuid() } == 0 {
         eprintln!("installing Chromium");
-        succeed(Command::new("apt-get").arg("update"))?;
+        capture(Command::new("apt-get").arg("update"))?;
         let install = ["install", "--yes", "--no-install-recommends", "chromium"];
-        succeed(Command::new("apt-get").args(install).env("DEBIAN_FRONTEND", "noninteractive"))?;
+        capture(Command::new("apt-get").args(install).env("DEBIAN_FRONTEND", "noninteractive"))?;
     }
     find().context("there is no `chromium` on the path: install it, or set CHROMIUM")
 }

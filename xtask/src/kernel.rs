@@ -10,6 +10,7 @@ use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 
+use crate::process::execute;
 use crate::root;
 
 const RUST_VERSION: &str = "1.96.0";
@@ -52,13 +53,6 @@ pub fn run(options: &Options) -> Result<()> {
     }
     ensure!(!options.check, "{OUTPUT} is out of date: run `cargo xtask kernel`");
     fs::write(output, module).with_context(|| format!("cannot write {OUTPUT}"))
-}
-
-fn execute(command: &mut Command) -> Result<()> {
-    let program = command.get_program().display().to_string();
-    let status = command.status().with_context(|| format!("cannot run {program}"))?;
-    ensure!(status.success(), "{program} failed: {status}");
-    Ok(())
 }
 
 fn install(toolchain: &Path) -> Result<()> {

@@ -1,10 +1,15 @@
 //! The repository's chores, run as `cargo xtask COMMAND`.
 
 mod bench;
+mod compiler;
 mod examples;
 mod fuzz;
 mod kernel;
+mod long;
+mod npm;
+mod process;
 mod record;
+mod tally;
 mod test262;
 
 use std::path::Path;
@@ -27,9 +32,7 @@ enum Command {
     /// Compare generated programs across targets, levels, stress modes and Node
     Fuzz(fuzz::Options),
     /// Run the checks that are too slow for the test suite
-    Long(bench::Compiler),
-    /// Compare the command-line tools in tests/tools with Node, as `long` also does
-    Tools(bench::Compiler),
+    Long(long::Options),
     /// Refresh the expected output of test programs from Node
     Record(record::Options),
     /// Run Ecma's conformance suite
@@ -50,8 +53,7 @@ fn main() -> anyhow::Result<()> {
         Command::BenchPasses(options) => bench::passes::run(&options),
         Command::Examples(options) => examples::run(&options),
         Command::Fuzz(options) => fuzz::run(&options),
-        Command::Long(compiler) => bench::long::run(&compiler).and_then(|()| fuzz::run_long(compiler)),
-        Command::Tools(compiler) => bench::tools::check(&compiler.find()?),
+        Command::Long(options) => long::run(&options),
         Command::Record(options) => record::run(&options),
         Command::Test262(options) => test262::run(&options),
     }

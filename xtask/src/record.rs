@@ -7,7 +7,9 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, ensure};
 use aotc_tests::Program;
 
-use crate::bench::{packages, process, tools, workload};
+use crate::bench::workload;
+use crate::long::{packages, tools};
+use crate::{npm, process};
 
 /// Older versions print some values differently, and lack features that the programs use.
 const LEAST_NODE_VERSION: u32 = 26;
@@ -80,7 +82,7 @@ fn for_node(entry: &Path, scratch: &Path) -> Result<PathBuf> {
     let Ok(settings) = fs::read_to_string(&tsconfig) else { return Ok(entry.to_owned()) };
     let (compiled, by_tsc) = (scratch.join("main.js"), settings.contains("emitDecoratorMetadata"));
     let (folder, tool) = if by_tsc { (crate::root().to_owned(), "tsc") } else { (workload::folder(), "esbuild") };
-    workload::install_packages(&folder)?;
+    npm::install(&folder)?;
     let mut command = Command::new(folder.join("node_modules/.bin").join(tool));
     if by_tsc {
         command.arg("--project").arg(tsconfig).args(["--noCheck", "--outDir"]).arg(scratch);

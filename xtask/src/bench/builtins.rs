@@ -10,8 +10,7 @@ use std::process::{Child, Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 
-use super::Compiler;
-use super::contender::{Aotc, TARGETS};
+use crate::compiler::{Compiler, TARGETS};
 
 /// How many times slower than Node a case may be.
 const MOST_RATIO: f64 = 5.0;
@@ -38,7 +37,7 @@ struct Timing {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let aotc = Aotc::find(options.compiler.aotc.as_deref())?;
+    let aotc = options.compiler.find()?;
     let folder = crate::root().join("bench/builtins");
     let mut names = options.names.clone();
     if names.is_empty() {

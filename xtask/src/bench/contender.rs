@@ -8,44 +8,16 @@ use std::process::Command;
 use std::time::Duration;
 use std::{env, fs};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 
-use super::process::complete;
 use super::workload::{self, Workload};
-use crate::{record, root};
+use crate::compiler::Aotc;
+use crate::process::complete;
+use crate::{npm, record, root};
 
-pub const TARGETS: [&str; 2] = ["x86_64", "wasm"];
 /// What the others are compared with.
 pub const BASELINE: &str = "node";
 const DEFAULT_PEERS: [&str; 3] = [BASELINE, "bun", "quickjs-wasm"];
-
-/// The compiler's executable.
-pub struct Aotc(PathBuf);
-
-impl Aotc {
-    pub fn find(given: Option<&Path>) -> Result<Aotc> {
-        if let Some(path) = given {
-            return Ok(Aotc(path.canonicalize().with_context(|| format!("cannot find {}", path.display()))?));
-        }
-        let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
-        let status = cargo.args(["build", "--release", "--package", "aotc"]).current_dir(root()).status()?;
-        ensure!(status.success(), "cannot build aotc");
-        // `cargo xtask` is a release build too, so the two lie side by side.
-        Ok(Aotc(env::current_exe()?.with_file_name("aotc")))
-    }
-
-    pub fn path(&self) -> &Path {
-        &self.0
-    }
-
-    /// The compiler lists them when it is given a name that it does not know.
-    pub fn optional_passes(&self) -> Result<Vec<String>> {
-        let errors = Command::new(&self.0).args(["run", "main.js", "--disable-pass", "?"]).output()?.stderr;
-        let errors = String::from_utf8_lossy(&errors);
-        let (_, names) = errors.split_once("the passes are ").context("aotc does not list its passes")?;
-        Ok(names.trim().split(", ").map(String::from).collect())
-    }
-}
 
 /// The peers' scripts, and their tools.
 pub struct Peers {
@@ -169,7 +141,7 @@ fn build_with_peer(peers: &Peers, name: &str, workload: &Workload, folder: &Path
 
 /// A bundle runs in a Node that is too old for TypeScript, and spares it the search for modules.
 fn bundle_for_node(workload: &Workload, folder: &Path) -> Result<Duration> {
-    workload::install_packages(&workload::folder())?;
+    npm::install(&workload::folder())?;
     let artefact = folder.join("artefact.mjs");
     let mut esbuild = Command::new(workload::folder().join("node_modules/.bin/esbuild"));
     esbuild.arg(&workload.entry).args(["--bundle", "--format=esm", "--platform=neutral", "--main-fields=module,main"]);

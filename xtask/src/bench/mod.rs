@@ -2,26 +2,21 @@
 
 pub mod builtins;
 pub mod contender;
-mod copy;
-pub mod long;
-pub mod packages;
 pub mod passes;
-pub mod process;
 mod report;
-pub mod tools;
 pub mod workload;
 
-use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Result, bail, ensure};
-use contender::{Aotc, Built, Contender, Peers, TARGETS};
-use process::Usage;
+use anyhow::{Result, ensure};
+use contender::{Built, Contender, Peers};
 use workload::Workload;
 
+use crate::compiler::{Aotc, Compiler, TARGETS};
+use crate::process::{self, CHECK_LIMIT, Usage};
+use crate::tally::Tally;
+
 const RUN_LIMIT: Duration = Duration::from_secs(60);
-/// Unoptimised code is slow, and a check's time includes wasmtime's compilation.
-const CHECK_LIMIT: Duration = Duration::from_secs(600);
 /// A program that has taken this long is not run again.
 const REPEAT_BUDGET: Duration = Duration::from_secs(10);
 
@@ -40,19 +35,6 @@ pub struct Options {
     check: bool,
     #[command(flatten)]
     compiler: Compiler,
-}
-
-#[derive(clap::Args)]
-pub struct Compiler {
-    /// Use this compiler, rather than building one
-    #[arg(long, value_name = "FILE")]
-    aotc: Option<PathBuf>,
-}
-
-impl Compiler {
-    pub fn find(&self) -> Result<Aotc> {
-        Aotc::find(self.aotc.as_deref())
-    }
 }
 
 /// What came of one workload for one contender.
@@ -100,26 +82,21 @@ fn measure(contender: &Contender, workload: &Workload, runs: u32, limit: Duratio
     let mut usages: Vec<Usage> = Vec::new();
     while usages.len() < runs as usize && usages.iter().map(|usage| usage.time).sum::<Duration>() < REPEAT_BUDGET {
         let (output, usage) = process::measure(&built.run, limit)?;
-        if let Some(difference) = aotc_tests::first_difference(&workload.expected, &output) {
-            bail!(difference);
-        }
+        aotc_tests::expect_same(&workload.expected, &output)?;
         usages.push(usage);
     }
     let best = usages.into_iter().min_by_key(|usage| usage.time).expect("there is at least one run");
     Ok(Measurement { built, best })
 }
 
-fn check(aotc: &Aotc, workloads: &[Workload]) -> Result<()> {
-    let (mut passed, mut failed) = (0, 0);
+/// Verifies the output of each workload, on both targets at both levels.
+pub fn check(aotc: &Aotc, workloads: &[Workload]) -> Result<()> {
+    let mut tally = Tally::default();
     for workload in workloads {
         for (target, level) in TARGETS.into_iter().flat_map(|target| [(target, 0), (target, 2)]) {
             let result = measure(&Contender::Aotc { aotc, target, level, wasmtime: None }, workload, 1, CHECK_LIMIT);
-            *if result.is_ok() { &mut passed } else { &mut failed } += 1;
-            let verdict = result.map_or_else(|error| format!("FAILED: {error:#}"), |_| "ok".to_string());
-            println!("{} {target} -O{level} ... {verdict}", workload.name);
+            tally.add(&format!("{} {target} -O{level}", workload.name), result.map(drop));
         }
     }
-    println!("workloads: {passed} passed, {failed} failed");
-    ensure!(failed == 0, "some workloads were wrong");
-    Ok(())
+    tally.finish("workloads")
 }

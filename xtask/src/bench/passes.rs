@@ -5,9 +5,10 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 
-use super::process::{complete, measure};
+use super::RUN_LIMIT;
 use super::workload::{self, Workload};
-use super::{Aotc, Compiler, RUN_LIMIT};
+use crate::compiler::{Aotc, Compiler};
+use crate::process::{complete, measure};
 
 #[derive(clap::Args)]
 pub struct Options {

@@ -2,13 +2,12 @@
 
 use std::fs;
 use std::hash::{DefaultHasher, Hash};
-use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use aotc_tests::files_with_extension;
 
-use super::process;
+use crate::npm;
 
 pub struct Workload {
     pub name: String,
@@ -52,7 +51,7 @@ pub fn select(names: &[String]) -> Result<Vec<Workload>> {
     }
     workloads.sort_by_key(|workload| (workload.is_library, workload.name.clone()));
     if workloads.iter().any(|workload| workload.is_library) {
-        install_packages(&folder())?;
+        npm::install(&folder())?;
     }
     Ok(workloads)
 }
@@ -60,19 +59,4 @@ pub fn select(names: &[String]) -> Result<Vec<Workload>> {
 fn imports_package(line: &str) -> bool {
     (line.starts_with("import ") || line.starts_with("} from "))
         && line.split_once(" from \"").is_some_and(|(_, path)| !path.starts_with('.'))
-}
-
-/// Does nothing if each package is there in the version that `package.json` pins.
-pub fn install_packages(folder: &Path) -> Result<()> {
-    let manifest = |path: PathBuf| serde_json::from_slice::<serde_json::Value>(&fs::read(path).ok()?).ok();
-    let wanted =
-        manifest(folder.join("package.json")).with_context(|| format!("{} has no package.json", folder.display()))?;
-    let mut packages = ["dependencies", "devDependencies"].iter().filter_map(|key| wanted[key].as_object()).flatten();
-    let installed = |name: &str| manifest(folder.join("node_modules").join(name).join("package.json"));
-    if packages.all(|(name, version)| installed(name).is_some_and(|package| package["version"] == *version)) {
-        return Ok(());
-    }
-    eprintln!("installing the packages of {}", folder.display());
-    let arguments = ["install", "--no-package-lock", "--no-audit", "--no-fund"];
-    process::complete(Command::new("npm").args(arguments).current_dir(folder)).map(drop)
 }

@@ -21,9 +21,8 @@ use grammar::Grammar;
 use program::{Case, Language};
 use rayon::prelude::*;
 
-use crate::bench::Compiler;
-use crate::bench::contender::Aotc;
-use crate::bench::process::measure_command;
+use crate::compiler::{Aotc, Compiler};
+use crate::process::measure_command;
 use crate::{record, root};
 
 const TIME_LIMIT: Duration = Duration::from_secs(60);
@@ -86,7 +85,8 @@ impl Mode {
 }
 
 /// The 20,000 cases of `cargo xtask long`.
-pub fn run_long(compiler: Compiler) -> Result<()> {
+pub fn run_long(aotc: &Aotc) -> Result<()> {
+    let compiler = Compiler::from(aotc);
     let [rotate, fail_fast, no_shrink, print] = [false; 4];
     run(&Options {
         seed: 1000,

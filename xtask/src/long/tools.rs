@@ -7,11 +7,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result};
 
-use super::contender::{Aotc, TARGETS};
-use super::{CHECK_LIMIT, process, workload};
-use crate::record;
+use crate::compiler::{Aotc, TARGETS};
+use crate::process::{self, CHECK_LIMIT};
+use crate::tally::Tally;
+use crate::{npm, record};
 
 const PROMPT: &str = "$ ";
 /// `closed COMMAND` gives the command a standard output whose reader has already gone.
@@ -28,7 +29,7 @@ struct Tool {
 }
 
 fn tools() -> Result<Vec<Tool>> {
-    workload::install_packages(&folder())?;
+    npm::install(&folder())?;
     let mut paths = fs::read_dir(folder())?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
     paths.retain(|path| path.extension().is_some_and(|extension| extension == "txt"));
     paths.sort();
@@ -77,25 +78,18 @@ impl Tool {
             "wasm" => format!("{} run --dir . {} --", quoted(aotc.path()), quoted(&built)),
             _ => quoted(&built),
         };
-        if let Some(difference) = aotc_tests::first_difference(&fs::read(&self.transcript)?, &self.play(&launch)?) {
-            bail!(difference);
-        }
-        Ok(())
+        aotc_tests::expect_same(&fs::read(&self.transcript)?, &self.play(&launch)?)
     }
 }
 
 pub fn check(aotc: &Aotc) -> Result<()> {
-    let mut failed = 0;
+    let mut tally = Tally::default();
     for tool in tools()? {
         for target in TARGETS {
-            let result = tool.check(aotc, target);
-            failed += usize::from(result.is_err());
-            let verdict = result.map_or_else(|error| format!("FAILED: {error:#}"), |()| "ok".to_string());
-            println!("{} {target} ... {verdict}", tool.name);
+            tally.add(&format!("{} {target}", tool.name), tool.check(aotc, target));
         }
     }
-    ensure!(failed == 0, "tools were wrong in {failed} cases");
-    Ok(())
+    tally.finish("tools")
 }
 
 /// Rewrites each transcript with what Node does.

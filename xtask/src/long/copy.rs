@@ -7,8 +7,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 
-use super::contender::{Aotc, TARGETS};
-use super::process::complete;
+use super::MOST_MEMORY_BYTES;
+use crate::compiler::{Aotc, TARGETS};
+use crate::process::complete;
 
 const BLOCK_BYTES: usize = 100_000;
 const BLOCKS: usize = 10_000;
@@ -52,7 +53,7 @@ fn best(name: &str, line: &[OsString]) -> Result<(Duration, u64)> {
     Ok((time, peak))
 }
 
-pub fn check(aotc: &Aotc, most_memory_bytes: u64) -> Result<()> {
+pub fn check(aotc: &Aotc) -> Result<()> {
     let (source, folder) = (crate::root().join("tests/long/copy.cjs"), tempfile::tempdir()?);
     let node = crate::record::node_version()
         .ok()
@@ -67,7 +68,7 @@ pub fn check(aotc: &Aotc, most_memory_bytes: u64) -> Result<()> {
         };
         for interface in ["fs", "javy"] {
             let (time, peak) = best(&format!("{target} {interface}"), &[&start[..], &[interface.into()]].concat())?;
-            ensure!(peak < most_memory_bytes, "it took too much memory");
+            ensure!(peak < MOST_MEMORY_BYTES, "it took too much memory");
             ensure!(time <= most_time, "it was slower than Node");
         }
     }

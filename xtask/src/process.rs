@@ -4,11 +4,13 @@ use std::fs::File;
 use std::io::{self, Read, Seek};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::Path;
-use std::process::{Command, ExitStatus, Stdio};
+use std::process::{Command, ExitStatus, Output, Stdio};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 
+/// Unoptimised code is slow, and a check's time includes wasmtime's compilation.
+pub const CHECK_LIMIT: Duration = Duration::from_secs(600);
 const SHOWN_ERROR_LINES: usize = 12;
 /// The unit of `ru_maxrss`.
 const RESIDENT_UNIT_BYTES: u64 = if cfg!(target_os = "macos") { 1 } else { 1024 };
@@ -25,12 +27,32 @@ fn require_success(status: ExitStatus, errors: &[u8]) -> Result<()> {
     Ok(())
 }
 
+/// The Cargo that started us, in the root of the repository.
+pub fn cargo() -> Command {
+    let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
+    cargo.current_dir(crate::root());
+    cargo
+}
+
+/// Runs a tool that must succeed, and lets it print.
+pub fn execute(command: &mut Command) -> Result<()> {
+    let program = command.get_program().display().to_string();
+    let status = command.status().with_context(|| format!("cannot run {program}"))?;
+    ensure!(status.success(), "{program} failed: {status}");
+    Ok(())
+}
+
+/// Runs a tool that must succeed, and gives what it printed.
+pub fn capture(command: &mut Command) -> Result<Output> {
+    let output = command.output().with_context(|| format!("cannot run {}", command.get_program().display()))?;
+    require_success(output.status, &output.stderr).with_context(|| format!("{command:?} failed"))?;
+    Ok(output)
+}
+
 /// Runs a tool quietly, and says how long it took.
 pub fn complete(command: &mut Command) -> Result<Duration> {
-    let program = command.get_program().display().to_string();
     let start = Instant::now();
-    let output = command.stdin(Stdio::null()).output().with_context(|| format!("cannot run {program}"))?;
-    require_success(output.status, &output.stderr).with_context(|| format!("{program} failed"))?;
+    capture(command)?;
     Ok(start.elapsed())
 }
 
