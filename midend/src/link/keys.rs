@@ -28,8 +28,12 @@ const LOOKUPS: [(&str, usize); 6] = [
 /// The kernel's exports that store under their second argument.
 const KERNEL_STORES: [&str; 4] = ["object_set", "object_define", "object_append", "inline_object_set_keyed"];
 /// The kernel's exports that make objects with any names. Those that find them in text store no functions.
-const KERNEL_LIMITS: [(&str, Trust); 3] =
-    [("json_parse", Trust::Methods), ("regexp_", Trust::Methods), ("proxy_new", Trust::Nothing)];
+const KERNEL_LIMITS: [(&str, Trust); 4] = [
+    ("json_parse", Trust::Methods),
+    ("regexp_", Trust::Methods),
+    ("variables_put", Trust::Methods),
+    ("proxy_new", Trust::Nothing),
+];
 /// The routines that leave each value under the key that it already had.
 const SAME_KEY_STORES: [&str; 2] = ["copyProperties", "setIntegrityLevel"];
 

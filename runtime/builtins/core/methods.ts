@@ -23,14 +23,22 @@ const TRAP_OWN_KEYS = 10;
 
 /** Set when the first proxy is made, so that a program that makes none links none of their code. */
 let proxyBehaviour: JsFunction | undefined = undefined;
+/** The same for `process.env`, which acts as a proxy when it is changed. */
+let variablesBehaviour: JsFunction | undefined = undefined;
 
 function callProxy(trap: i32, proxy: JsObject, first?: unknown, second?: unknown, third?: unknown): unknown {
-  return proxyBehaviour === undefined ? undefined : $call(proxyBehaviour, proxy, trap, first, second, third);
+  const behaviour = isVariables(proxy) ? variablesBehaviour : proxyBehaviour;
+  return behaviour === undefined ? undefined : $call(behaviour, proxy, trap, first, second, third);
 }
 
 /** @inline */
 function isProxy(value: unknown): boolean {
   return $hasKind(value, "Proxy", "FunctionProxy") || $hasKind(value, "ConstructorProxy");
+}
+
+/** @inline */
+function isVariables(object: JsObject): boolean {
+  return variablesBehaviour !== undefined && $hasKind(object, "Variables");
 }
 
 /** Whether the kernel alone knows the object's own properties. */
@@ -58,6 +66,7 @@ function isExtensible(object: JsObject): boolean {
 
 function preventExtensions(object: JsObject): boolean {
   if (isProxy(object)) return callProxy(TRAP_PREVENT_EXTENSIONS, object) as boolean;
+  if (isVariables(object)) return false;
   // A typed array over a buffer that can grow may yet gain elements.
   if (isTypedArray(object) && object.$viewBuffer.$maxByteLength !== NOT_RESIZABLE) return false;
   object_prevent_extensions(object);
@@ -126,7 +135,8 @@ function hasProperty(object: JsObject, key: Key): boolean {
 }
 
 function deleteProperty(object: JsObject, key: Key): boolean {
-  return isProxy(object) ? (callProxy(TRAP_DELETE, object, key) as boolean) : object_delete(object, key);
+  if (isProxy(object) || isVariables(object)) return callProxy(TRAP_DELETE, object, key) as boolean;
+  return object_delete(object, key);
 }
 
 /** A new list. */

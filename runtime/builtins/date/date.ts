@@ -20,9 +20,11 @@ declare function date_make(
 ): number;
 /**
  * How far local time is ahead of UTC at `time`, in milliseconds.
- * @pure
+ * @reads
  */
 declare function date_local_offset(time: number, timeIsLocal: boolean): number;
+/** Takes the new value of `TZ`. */
+declare function date_change_zone(name: string | undefined): void;
 /** @pure */
 declare function date_parse(text: string): number;
 

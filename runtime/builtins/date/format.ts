@@ -1,6 +1,6 @@
 // Dates as text. The locale is American English.
 
-/** @pure */
+/** @reads */
 declare function date_zone_name(time: number): string;
 
 const dateToUtcStringFunction = $function("toUTCString", function (this: unknown): string {

@@ -7,7 +7,6 @@ const processModule = $object(ObjectPrototype);
 $define(globalObject, { process: processModule });
 
 let processArguments: unknown = undefined;
-let processEnvironment: JsObject | undefined = undefined;
 
 function currentDirectory(): string {
   const folder = host_current_folder();
@@ -18,31 +17,6 @@ function currentDirectory(): string {
 function programName(): string {
   const given = host_arguments();
   return given.length > 0 ? given[0] : "";
-}
-
-function readEnvironment(): JsObject {
-  const entries = host_environment();
-  const variables: JsObject = {};
-  for (let i = 0; i < entries.length; i++) {
-    const entry = entries[i];
-    const split = text_index_of(entry, "=", 0);
-    if (split <= 0) continue;
-    createDataProperty(variables, text_slice(entry, 0, split), text_slice(entry, split + 1, entry.length));
-  }
-  return variables;
-}
-
-/** What has been stored in it becomes a string here. A proxy could do that at once, but would link far more. */
-function environmentObject(): JsObject {
-  const variables = processEnvironment ?? readEnvironment();
-  processEnvironment = variables;
-  const values = object_values(variables);
-  for (let i = 0; !$isHole(values) && i < values.length; i++) {
-    if (typeof values[i] === "string") continue;
-    const name = object_enumerable_keys(variables)[i];
-    if (name !== undefined) tryCreateDataProperty(variables, name, toString(values[i]));
-  }
-  return variables;
 }
 
 function processorName(): string {

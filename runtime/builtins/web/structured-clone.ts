@@ -86,7 +86,8 @@ function cloneProperties(clones: Cell, source: JsObject, clone: JsObject): void 
 
 /** An object of the same kind, with all that cannot lead back to it. */
 function cloneShell(clones: Cell, value: JsObject): JsObject {
-  if ($hasKind(value, "Ordinary") || value instanceof JsTextEncoder || value instanceof JsTextDecoder) return {};
+  if ($hasKind(value, "Ordinary") || isVariables(value)) return {};
+  if (value instanceof JsTextEncoder || value instanceof JsTextDecoder) return {};
   if ($isArray(value)) return [] as unknown as JsObject;
   if (value instanceof JsMap) return new JsMap(MapPrototype, table_new());
   if (value instanceof JsSet) return new JsSet(SetPrototype, table_new());

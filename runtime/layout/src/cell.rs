@@ -63,6 +63,8 @@ pub mod kind {
         STRING_OBJECT "String" = 35,
         MAPPED_ARGUMENTS "MappedArguments" = 36,
         NAMESPACE "Namespace" = 37,
+        /// `process.env`.
+        VARIABLES "Variables" = 38,
         INT8_ARRAY "Int8Array" = 40,
         UINT8_ARRAY "Uint8Array" = 41,
         UINT8_CLAMPED_ARRAY "Uint8ClampedArray" = 42,

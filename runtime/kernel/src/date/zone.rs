@@ -1,23 +1,26 @@
-//! The host's time zone, found once, when local time is first used.
+//! The host's time zone, found when local time is first used, and again if the program changes `TZ`.
 //!
 //! `TZ` names a file of the zone database or holds a POSIX rule. Without it the zone is `/etc/localtime`. On WASI no
 //! file is read. What cannot be understood means UTC, as in Node.
 
 use alloc::boxed::Box;
+use alloc::vec::Vec;
 
 use tz::{LocalTimeType, TimeZone, TimeZoneSettings};
 
 use super::DAY_MILLISECONDS;
 use crate::global::Global;
 use crate::host;
-use crate::string::Str;
+use crate::string::{Str, encode_utf8};
 use crate::value::Value;
 
 static ZONE: Global<Option<Option<TimeZone>>> = Global::new(None);
 /// A range of times and their offset, since programs ask for several fields of one date in a row.
 static KNOWN: Global<(f64, f64, f64)> = Global::new((0.0, 0.0, 0.0));
+/// What the program has made of `TZ`, until the zone has been found by it.
+static CHANGED: Global<Option<Option<Vec<u8>>>> = Global::new(None);
 
-fn database_file(name: &str) -> Option<alloc::vec::Vec<u8>> {
+fn database_file(name: &str) -> Option<Vec<u8>> {
     if name.starts_with('/') {
         return host::read_file(name);
     }
@@ -26,7 +29,7 @@ fn database_file(name: &str) -> Option<alloc::vec::Vec<u8>> {
 
 #[cold]
 fn find() -> Option<TimeZone> {
-    let variable = host::variable("TZ");
+    let variable = CHANGED.with(Option::take).unwrap_or_else(|| host::variable("TZ"));
     let name = variable.as_deref().map_or(Ok("/etc/localtime"), str::from_utf8).ok()?;
     let name = name.strip_prefix(':').unwrap_or(name);
     match database_file(name) {
@@ -68,6 +71,18 @@ pub extern "C" fn date_local_offset(time: f64, time_is_local: bool) -> f64 {
     let before = offset_at(time - DAY_MILLISECONDS as f64);
     let after = offset_at(time - before);
     if after != before && offset_at(time - after) == after { after } else { before }
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn date_change_zone(name: Value) {
+    let bytes = name.is_string().then(|| {
+        let mut bytes = Vec::new();
+        encode_utf8(name.as_string().units(), |byte| bytes.push(byte));
+        bytes
+    });
+    CHANGED.with(|changed| *changed = Some(bytes));
+    ZONE.with(|zone| *zone = None);
+    KNOWN.set((0.0, 0.0, 0.0));
 }
 
 /// The database's abbreviation, where Node has a long name from ICU.

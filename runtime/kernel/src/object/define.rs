@@ -148,6 +148,7 @@ impl Object {
     /// OrdinarySet, after the search from this object.
     pub(super) fn assign(self, found: Found, key: Key, value: Value, receiver: Value, growth: Growth) -> Status {
         match found {
+            _ if self.is_variables() && self.value() == receiver && !key.is_private() => Status::Proxy.with(receiver),
             Found::Proxy(proxy) => Status::Proxy.with(proxy.value()),
             Found::OutOfRange(array) if array.value() == receiver => array.set_typed(u32::MAX, value),
             Found::OutOfRange(_) => Status::Done,
@@ -164,7 +165,7 @@ impl Object {
 
     pub(super) fn define(self, key: Key, descriptor: Descriptor, growth: Growth) -> Status {
         layout::prepare();
-        if self.is_proxy() && !key.is_private() {
+        if (self.is_proxy() || self.is_variables()) && !key.is_private() {
             return Status::Proxy.with(self.value());
         }
         let Some(old) = self.own(key) else {

@@ -21,6 +21,7 @@ mod named;
 mod stack;
 mod status;
 mod training;
+mod variables;
 mod watch;
 
 use aotc_layout::cell::kind;
