@@ -121,7 +121,9 @@ impl<'a> Encoder<'a> {
             Op::MemorySize => Instruction::MemorySize(0),
             Op::MemoryGrow => Instruction::MemoryGrow(0),
             Op::Vector(_) => unreachable!("it takes several instructions"),
-            Op::Param | Op::Symbol(_) | Op::Syscall => unreachable!("`Indices::new` rejects {:?}", node.op),
+            Op::Param | Op::Symbol(_) | Op::Syscall | Op::LoadFar => {
+                unreachable!("`Indices::new` rejects {:?}", node.op)
+            }
         }
     }
 }

@@ -83,7 +83,7 @@ fn mentions(func: &Func) -> Result<Mentions, Error> {
             match body[inst].op {
                 Op::Call(callee) => mentions.callees.push(callee),
                 Op::CallIndirect => mentions.types.push(callee_signature(body, inst)),
-                op @ (Op::Param | Op::Symbol(_) | Op::Syscall) => {
+                op @ (Op::Param | Op::Symbol(_) | Op::Syscall | Op::LoadFar) => {
                     return Err(Error(format!("{} has the instruction {op:?}, which WASI cannot run", func.name)));
                 }
                 _ => {}

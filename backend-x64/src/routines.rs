@@ -3,7 +3,7 @@
 //! A short range is handled as two pieces that may overlap, its head and its tail. Whatever a
 //! store could overwrite is loaded first.
 
-use crate::abi::{R8, R9, R10, RAX, RCX, RDI, RDX, RSI, RSP, SCRATCH, xmm};
+use crate::abi::{R8, R9, R10, RAX, RBX, RCX, RDI, RDX, RSI, RSP, SCRATCH, xmm};
 use crate::assembler::{Assembler, Code, Label, Target};
 use crate::x86::{self, Address, Alu, Cc, Opcode, Rm};
 use aotc_ir::low::{Module, Type};
@@ -58,7 +58,7 @@ impl Routine {
     }
 }
 
-/// Switches to a stack of its own, calls the entry and exits.
+/// Switches to a stack of its own, calls the entry with the old one, and exits.
 pub fn start(module: &Module) -> Code {
     let mut asm = Assembler::default();
     let exit = asm.label();
@@ -77,9 +77,11 @@ pub fn start(module: &Module) -> Code {
     asm.constant(RDI, NO_STACK);
     asm.binary(x86::TEST.wide(), RAX, RAX);
     asm.jump_if(Cc::SIGN, exit);
+    asm.load(RBX, RSP);
     asm.binary(x86::LEA.wide(), RSP, Address::indexed(RAX, RSI, 0, 0));
     asm.load(RDI, RAX);
     syscall(&mut asm, SYS_MPROTECT, &[(RSI, GUARD_BYTES), (RDX, 0)]);
+    asm.load(RDI, RBX);
     asm.call(Target::Func(module.entry));
     asm.constant(RDI, 0);
     asm.bind(exit);

@@ -40,6 +40,11 @@ impl Selector<'_> {
         self.define(class_of(ty), opcode, address, Imm::None)
     }
 
+    pub(super) fn load_far(&mut self, pointer: Value) -> VReg {
+        let address = Address::at(self.reg(pointer), 0);
+        self.define(RegClass::Int, unsigned_load(8), address, Imm::None)
+    }
+
     pub(super) fn store(&mut self, kind: StoreKind, pointer: Value, offset: u32, mut value: Value) {
         use UnaryOp::*;
         let bytes = kind.width();

@@ -206,6 +206,7 @@ impl Selector<'_> {
             Op::TruncateLoosely => self.truncate_loosely(node.args[0]),
             Op::Select => self.select_value(node.ty, node.args[0], node.args[1], node.args[2]),
             Op::Load(kind, offset) => self.load(kind, node.args[0], offset),
+            Op::LoadFar => self.load_far(node.args[0]),
             Op::Vector(op) => self.vector(op, node.args[0], node.args[1]).expect("a pure one gives a mask"),
             other => unreachable!("{other:?} has no place in a linked module for Linux"),
         }

@@ -81,7 +81,7 @@ pub struct Data {
 /// A whole program after linking, as the backends get it.
 ///
 /// Every function is reachable, and has no [`Op::Symbol`]. One for Linux has no imports,
-/// [`Op::MemorySize`] or [`Op::MemoryGrow`]; one for WASI has no [`Op::Syscall`].
+/// [`Op::MemorySize`] or [`Op::MemoryGrow`]; one for WASI has no [`Op::Syscall`] or [`Op::LoadFar`].
 #[derive(Clone, Debug)]
 pub struct Module {
     pub funcs: PrimaryMap<FuncId, Func>,
@@ -93,7 +93,7 @@ pub struct Module {
     pub data: Vec<u8>,
     /// Memory from the end of `data` up to here starts as zeros. A multiple of 65,536.
     pub memory_end: u32,
-    /// Takes and returns nothing. If it returns, the process exits with status zero.
+    /// If it returns, the process exits with status zero. On Linux it may take the first stack pointer, as an `i64`.
     pub entry: FuncId,
     /// What a Wasm module exports, besides its memory.
     pub exports: Vec<(String, FuncId)>,

@@ -36,6 +36,8 @@ pub enum Op {
     CallImport(ImportId),
     /// A Linux system call: `(number, six arguments) -> result`, all `i64`.
     Syscall,
+    /// On Linux, `(address: i64) -> i64`, for memory that the system set up beyond the reach of 32 bits.
+    LoadFar,
     /// `(to, from, length)`. The ranges may overlap.
     MemoryCopy,
     /// `(to, byte, length)`.
@@ -53,7 +55,7 @@ impl crate::Level for Op {
 
 impl Op {
     pub fn reads_memory(self) -> bool {
-        matches!(self, Op::Load(..) | Op::Vector(_) | Op::MemorySize) || self.is_call() || self == Op::MemoryCopy
+        matches!(self, Op::Load(..) | Op::LoadFar | Op::Vector(_) | Op::MemorySize | Op::MemoryCopy) || self.is_call()
     }
 
     /// Whether it must run even if its result is unused. No load or division of ours traps.

@@ -64,6 +64,7 @@ fn instruction(body: &Body, inst: Value, module: Option<&Module>) -> String {
         },
         Op::CallIndirect => "call_indirect".into(),
         Op::CallImport(import) => format!("call[{import}]"),
+        Op::LoadFar => "load_far".into(),
         Op::Syscall => "syscall".into(),
         Op::MemoryCopy => "memory.copy".into(),
         Op::MemoryFill => "memory.fill".into(),

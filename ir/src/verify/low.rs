@@ -64,6 +64,7 @@ fn instruction(body: &Body, inst: Value) -> Checked {
         Op::Store(kind, _) => is(&[I32, kind.operand()], Void),
         Op::Call(_) | Op::CallImport(_) => true,
         Op::CallIndirect => given.first() == Some(&I32),
+        Op::LoadFar => is(&[I64], I64),
         Op::Syscall => is(&[I64; 7], I64),
         Op::MemoryCopy | Op::MemoryFill => is(&[I32; 3], Void),
         Op::Vector(op) => is(&[I32; 2], op.result()),

@@ -5,6 +5,7 @@ use super::emit::Emitter;
 use super::frame::POLLED;
 use super::held::Rep;
 use super::refs::{Body, Ref, Stub, Symbols};
+use crate::Host;
 use crate::context::Cx;
 use aotc_ir::high::Type;
 use aotc_ir::low::Type::{I32, I64};
@@ -21,6 +22,10 @@ pub fn stub(cx: &Cx, symbols: &Symbols, stub: Stub) -> Lowered {
     let routine = |name: &str| Body::Entry(cx.program.routines[name]);
     let result = match stub {
         Stub::Start => {
+            if cx.options.host == Host::Linux {
+                let process_stack = out.param(I64);
+                out.kernel("inline_host_note_stack", &[process_stack]);
+            }
             let stack = out.late(Ref::ShadowStack, I32);
             let fp = out.with(B::I32Add, stack, SITE_BELOW_FRAME);
             out.call(routine(if cx.program.boundary.is_library() { "libraryMain" } else { "main" }), &[fp]);

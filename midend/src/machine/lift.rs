@@ -309,6 +309,7 @@ impl Lifter<'_> {
             None => Op::Call(func),
             Some(("wasi_snapshot_preview1", _)) => Op::CallImport(import),
             Some(("linux", "syscall")) if signature.params == [Type::I64; 7] => Op::Syscall,
+            Some(("linux", "load_far")) if signature.params == [Type::I64] => Op::LoadFar,
             Some(("vector", name)) if let Some(op) = VectorOp::ALL.into_iter().find(|op| op.name() == name) => {
                 Op::Vector(op)
             }

@@ -52,7 +52,7 @@ fn status(result: Result<usize, Errno>) -> i32 {
 
 /// The value of an environment variable.
 pub fn variable(name: &str) -> Option<Vec<u8>> {
-    let all = system!(environment())?;
+    let all = system!(environment());
     all.split(|&byte| byte == 0)
         .find_map(|entry| Some(entry.strip_prefix(name.as_bytes())?.strip_prefix(b"=")?.to_vec()))
 }

@@ -14,8 +14,7 @@ use crate::{heap, link};
 /// The monotonic clock when the program started, or zero.
 static ORIGIN: Global<u64> = Global::new(0);
 
-fn string_list(text: Option<Vec<u8>>) -> Value {
-    let Some(text) = text else { super::fail("cannot read the arguments and environment; is /proc mounted?") };
+fn string_list(text: Vec<u8>) -> Value {
     let list = Object::array_with_capacity(0);
     for entry in text.split_inclusive(|&byte| byte == 0) {
         list.push(Str::from_utf8(entry.strip_suffix(b"\0").unwrap_or(entry)).value());

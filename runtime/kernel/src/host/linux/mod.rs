@@ -2,11 +2,13 @@
 
 mod files;
 mod machine;
+mod start;
 
 use alloc::vec::Vec;
 
 pub use files::*;
 pub use machine::*;
+pub use start::{arguments, environment};
 
 use super::{Clock, Errno};
 use crate::global::Global;
@@ -119,16 +121,6 @@ pub fn read_file(path: &str) -> Option<Vec<u8>> {
     };
     _ = close(descriptor);
     whole.then_some(contents)
-}
-
-/// Each `NAME=value` ends with a zero. The process's own copy lies beyond the addresses that the kernel can reach.
-pub fn environment() -> Option<Vec<u8>> {
-    read_file("/proc/self/environ")
-}
-
-/// Each ends with a zero.
-pub fn arguments() -> Option<Vec<u8>> {
-    read_file("/proc/self/cmdline")
 }
 
 pub fn random(buffer: &mut [u8]) -> bool {

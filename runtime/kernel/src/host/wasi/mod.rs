@@ -135,21 +135,24 @@ pub fn wait(descriptors: &[u32], nanoseconds: Option<u64>) -> Vec<usize> {
 fn strings(
     measure: impl FnOnce(&mut usize, &mut usize) -> u32,
     fill: impl FnOnce(*mut usize, *mut u8) -> u32,
-) -> Option<Vec<u8>> {
+) -> Vec<u8> {
     let (mut count, mut bytes) = (0, 0);
-    check(measure(&mut count, &mut bytes)).ok()?;
+    let is_measured = measure(&mut count, &mut bytes) == 0;
     let (mut starts, mut text) = (vec![0; count], vec![0; bytes]);
-    (count == 0 || fill(starts.as_mut_ptr(), text.as_mut_ptr()) == 0).then_some(text)
+    if !is_measured || count != 0 && fill(starts.as_mut_ptr(), text.as_mut_ptr()) != 0 {
+        super::fail("the host gave no arguments or environment");
+    }
+    text
 }
 
 /// Each `NAME=value` ends with a zero.
-pub fn environment() -> Option<Vec<u8>> {
+pub fn environment() -> Vec<u8> {
     // SAFETY: both have the sizes that the host asked for.
     strings(|count, bytes| environ_sizes_get(count, bytes), |starts, text| unsafe { environ_get(starts, text) })
 }
 
 /// Each ends with a zero.
-pub fn arguments() -> Option<Vec<u8>> {
+pub fn arguments() -> Vec<u8> {
     // SAFETY: both have the sizes that the host asked for.
     strings(|count, bytes| args_sizes_get(count, bytes), |starts, text| unsafe { args_get(starts, text) })
 }
