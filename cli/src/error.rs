@@ -7,7 +7,7 @@ use std::path::Path;
 /// A longer source line, as in minified code, is cut to this many characters around the fault.
 const EXCERPT_WIDTH: usize = 120;
 
-/// Displays as the complete message, starting with `error:`.
+/// Why a build or a run could not be made. Displays as the complete message, starting with `error:`.
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum Error {
@@ -29,9 +29,25 @@ impl fmt::Display for Warning<'_> {
 }
 
 impl Error {
+    /// The same as data, one for each fault. Only those of [`Error::Source`] have a file.
+    pub fn diagnostics(&self) -> Vec<Diagnostic> {
+        match self {
+            Error::Source(diagnostics) => diagnostics.clone(),
+            Error::Request(text) => vec![without_place(text)],
+            Error::Internal(text) => vec![without_place(&format!("this is a bug in aotc, not in the program: {text}"))],
+        }
+    }
+
     pub(crate) fn file(action: &str, path: &Path, cause: impl fmt::Display) -> Error {
         Error::Request(format!("cannot {action} {}: {cause}", path.display()))
     }
+}
+
+/// Takes apart a message that may be followed by lines that start with `note:`, and then by one with `help:`.
+fn without_place(text: &str) -> Diagnostic {
+    let (text, help) = text.split_once("\nhelp: ").map_or((text, None), |(text, help)| (text, Some(help.to_owned())));
+    let mut parts = text.split("\nnote: ").map(str::to_owned);
+    Diagnostic { message: parts.next().unwrap_or_default(), notes: parts.collect(), help, ..Diagnostic::default() }
 }
 
 impl std::error::Error for Error {}
@@ -44,26 +60,22 @@ impl From<aotc_midend::Error> for Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Error::Source(diagnostics) => diagnostics.iter().enumerate().try_for_each(|(index, diagnostic)| {
-                f.write_str(if index == 0 { "" } else { "\n\n" })?;
-                render("error", diagnostic, f)
-            }),
-            Error::Request(message) => write!(f, "error: {message}"),
-            Error::Internal(message) => write!(f, "error: this is a bug in aotc, not in the program: {message}"),
-        }
+        self.diagnostics().iter().enumerate().try_for_each(|(index, diagnostic)| {
+            f.write_str(if index == 0 { "" } else { "\n\n" })?;
+            render("error", diagnostic, f)
+        })
     }
 }
 
 fn render(level: &str, diagnostic: &Diagnostic, f: &mut fmt::Formatter) -> fmt::Result {
     let Diagnostic { message, file, line, column, .. } = diagnostic;
     write!(f, "{level}: {message}")?;
-    if *line == 0 {
-        write!(f, "\n --> {file}")?;
-    } else {
+    if *line != 0 {
         let margin = " ".repeat(line.to_string().len());
         let (excerpt, marker) = excerpt(diagnostic);
         write!(f, "\n{margin}--> {file}:{line}:{column}\n{margin} |\n{line} | {excerpt}\n{margin} | {marker}")?;
+    } else if !file.is_empty() {
+        write!(f, "\n --> {file}")?;
     }
     diagnostic.notes.iter().try_for_each(|note| write!(f, "\nnote: {note}"))?;
     diagnostic.help.iter().try_for_each(|help| write!(f, "\nhelp: {help}"))

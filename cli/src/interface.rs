@@ -5,6 +5,7 @@ use aotc_bindings::{Bindings, World};
 use aotc_ir::low::Boundary;
 use std::path::{Path, PathBuf};
 
+/// What a program shows its host. All but a command need [`Target::Wasm`].
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Interface {
     /// It runs its top level, and exits.
@@ -12,8 +13,13 @@ pub enum Interface {
     Command,
     /// It exports the entry's functions, typed by their TypeScript signatures.
     Library,
-    /// It has the imports and exports of a world, which need be named only if the package has several.
-    Wit { path: PathBuf, world: Option<String> },
+    /// It has the imports and exports of a world.
+    Wit {
+        /// A WIT file, or a folder with its dependencies in `deps`.
+        path: PathBuf,
+        /// It need be named only if the package has several.
+        world: Option<String>,
+    },
 }
 
 fn world(entry: &Path, options: &Options) -> Result<Option<World>, Error> {

@@ -1,36 +1,65 @@
-//! Compiles JavaScript and TypeScript ahead of time, to a WASI module or a static x86-64 Linux
-//! executable, and runs the result.
+//! Compiles JavaScript and TypeScript ahead of time, to a WASI module or a static x86-64 Linux executable.
+//!
+//! [`build_file`] writes a file and [`build`] gives the bytes. Both take [`Options`], whose defaults are those of
+//! `aotc build`, and fail with an [`Error`] that displays as the command's message.
+//!
+//! # In a build script
 //!
 //! ```no_run
-//! use aotc::{Options, RunOptions, Target};
-//! use std::path::Path;
-//!
-//! let options = Options { target: Target::X86_64, ..Options::default() };
-//! aotc::build_file(Path::new("main.ts"), Path::new("main"), &options)?;
-//!
-//! let outcome = aotc::run(Path::new("main.ts"), &options, &RunOptions { capture: true, ..RunOptions::default() })?;
-//! println!("{}", String::from_utf8_lossy(&outcome.stdout));
-//! # Ok::<(), aotc::Error>(())
+//! let output = std::path::Path::new(&std::env::var("OUT_DIR").unwrap()).join("main.wasm");
+//! let options = aotc::Options { level: aotc::Level::Os, ..Default::default() };
+//! if let Err(error) = aotc::build_file("js/main.ts".as_ref(), &output, &options) {
+//!     eprintln!("{error}");
+//!     std::process::exit(1);
+//! }
 //! ```
+//!
+//! # Features
+//!
+//! Both are on by default. A build script needs neither, and without them Cargo does not compile wasmtime.
+//!
+//! | Feature | What it adds |
+//! | --- | --- |
+//! | `run` | `run` and `Runnable`, which run a program, and `profile`, which trains one. |
+//! | `command` | The `aotc` command. It implies `run`. |
+
+#![warn(missing_docs)]
 
 mod build;
 mod error;
+#[doc(hidden)]
 mod explain;
 mod interface;
 mod options;
 mod output;
 mod profile;
+#[cfg(feature = "run")]
 mod run;
+#[doc(hidden)]
 mod size_report;
 
-pub use aotc_frontend::{Diagnostic, Part, PartFault, SourceType};
-pub use aotc_midend::explain as explanation;
-pub use aotc_midend::{Stress, optional_passes};
-pub use build::{build, build_file, build_file_with_report, emit, emit_file};
+pub use aotc_frontend::{Diagnostic, SourceType};
+pub use build::{build, build_file};
 pub use error::{Error, Warning};
-pub use explain::{Explanation, Selection, explain, explain_html, explain_html_file, explain_text};
 pub use interface::Interface;
-pub use options::{Emit, Level, Options, Target};
-pub use profile::{Profile, profile, profile_file};
-pub use run::{Grant, Outcome, RunOptions, Runnable, Stats, Status, run};
-pub use size_report::{BuiltinSize, ModuleSize, SizeReport};
+pub use options::{Level, Options, Target};
+pub use profile::Profile;
+#[cfg(feature = "run")]
+pub use {
+    profile::training::profile,
+    run::{Grant, Outcome, RunOptions, Runnable, Stats, Status, run},
+};
+
+// The rest is for the command and the tests alone, and may change in any release.
+#[cfg(feature = "run")]
+#[doc(hidden)]
+pub use profile::training::profile_file;
+#[doc(hidden)]
+pub use {
+    aotc_frontend::{Part, PartFault},
+    aotc_midend::{Stress, explain::Journal, optional_passes},
+    build::{build_file_with_report, emit, emit_file},
+    explain::{Selection, explain_html_file, explain_text},
+    options::Emit,
+    size_report::SizeReport,
+};

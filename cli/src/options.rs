@@ -7,6 +7,7 @@ use std::fmt;
 const STOCK_WASM_STACK_BYTES: u32 = 512 << 10;
 pub(crate) const LARGE_STACK_BYTES: u32 = 64 << 20;
 
+/// What to compile for. Any host can compile for either.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Target {
     /// A WASI preview 1 module.
@@ -19,14 +20,17 @@ pub enum Target {
 /// How hard to optimise. It never changes what a program prints.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Level {
+    /// For a quick build of slow code.
     O0,
     /// For size: only tight loops get fast bodies.
     Os,
+    /// For speed.
     #[default]
     O2,
 }
 
 /// A readable form of a program.
+#[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Emit {
     /// The program's own functions, just before lowering.
@@ -41,14 +45,19 @@ pub enum Emit {
     Wit,
 }
 
+/// How to build. Set the fields that you need and end with `..Default::default()`, since there are hidden ones.
 #[derive(Clone, Debug, Default)]
 pub struct Options {
+    /// By default, Wasm.
     pub target: Target,
+    /// By default, for speed.
     pub level: Level,
+    /// By default, a command.
     pub interface: Interface,
     /// Writes a component for WASI 0.2, rather than a core module.
     pub component: bool,
     /// Makes a library write its failures to standard error, even if it would otherwise import nothing.
+    #[doc(hidden)]
     pub reports_failures: bool,
     /// Drops functions' source text, symbols, and the built-ins that no live code names. Asking for one of those
     /// stops the program.
@@ -57,6 +66,7 @@ pub struct Options {
     pub source_type: Option<SourceType>,
     /// Further entries. After its own entry, the program reads indices into this list from standard input, each
     /// followed by a space. It runs those parts in order, and then writes the indices back as a line.
+    #[doc(hidden)]
     pub parts: Vec<Part>,
     /// Further conditions to match in the `exports` and `imports` of packages.
     pub conditions: Vec<String>,
@@ -65,21 +75,28 @@ pub struct Options {
     /// Is told of code that will throw if it is reached. [`Warning`](crate::Warning) shows it to a person.
     pub on_warning: Option<fn(&Diagnostic)>,
     /// Is told the name and size of each file that is embedded for `fs` to read.
+    #[doc(hidden)]
     pub on_embed: Option<fn(&str, usize)>,
     /// Is told the name of each phase of a build as it starts, and `None` when the build ends in any way.
+    #[doc(hidden)]
     pub on_phase: Option<fn(Option<&'static str>)>,
-    /// Replaces the optimiser's guesses. [`profile`](crate::profile()) makes one.
+    /// Replaces the optimiser's guesses. `aotc profile` makes one.
     pub profile: Option<crate::Profile>,
     #[doc(hidden)]
     pub training: Option<std::sync::Arc<aotc_midend::profile::Training>>,
-    /// Names from [`optional_passes`](crate::optional_passes).
+    /// Names from `optional_passes`.
+    #[doc(hidden)]
     pub disabled_passes: Vec<String>,
     /// Runs the IR verifier after every pass.
+    #[doc(hidden)]
     pub verify: bool,
     /// Is told which functions each pass changes.
-    pub journal: Option<std::sync::Arc<crate::explanation::Journal>>,
+    #[doc(hidden)]
+    pub journal: Option<std::sync::Arc<crate::Journal>>,
+    #[doc(hidden)]
     pub stress: Option<Stress>,
     /// Makes the program end standard error with its counters.
+    #[doc(hidden)]
     pub stats: bool,
     /// The machine stack that the program may use before it throws `RangeError`. By default 64 MiB,
     /// except that a Wasm module built for another host gets the 512 KiB of a stock wasmtime.

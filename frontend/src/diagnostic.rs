@@ -4,9 +4,12 @@ use oxc::diagnostics::OxcDiagnostic;
 use oxc::span::Span;
 use std::fmt;
 
+/// An error or a warning. Displays as its place and message, on one line.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Diagnostic {
+    /// What is wrong.
     pub message: String,
+    /// Empty if the fault is in no source file.
     pub file: String,
     /// Counted from one. Zero if the fault is in the file as a whole.
     pub line: u32,
@@ -16,7 +19,9 @@ pub struct Diagnostic {
     pub source_line: String,
     /// How many characters of the line are at fault.
     pub length: u32,
+    /// Further facts, such as the imports that lead to the file.
     pub notes: Vec<String>,
+    /// What to do about it.
     pub help: Option<String>,
 }
 
@@ -68,9 +73,9 @@ impl Diagnostic {
 }
 
 impl fmt::Display for Diagnostic {
-    /// The place and the message, on one line.
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self.line {
+            0 if self.file.is_empty() => f.write_str(&self.message),
             0 => write!(f, "{}: {}", self.file, self.message),
             line => write!(f, "{}:{line}:{}: {}", self.file, self.column, self.message),
         }

@@ -30,10 +30,14 @@ use oxc::allocator::Allocator;
 use scope::Scopes;
 use std::path::Path;
 
+/// How to parse a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum SourceType {
+    /// With `import` and `export`.
     Module,
+    /// With `require` and `module`.
     CommonJs,
+    /// With neither. Its top-level variables are globals.
     Script,
 }
 

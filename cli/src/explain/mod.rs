@@ -1,14 +1,12 @@
-//! Tells a programmer what the optimiser made of a program: as data, as text or as a page.
+//! Tells a programmer what the optimiser made of a program: as text or as a page.
 
 mod html;
 mod text;
 
-pub use aotc_midend::explain::Explanation;
-
 use crate::build::with_program;
 use crate::{Error, Options, Target, output};
 use aotc_ir::high::Program;
-use aotc_midend::explain::{File, Kind, Tier};
+use aotc_midend::explain::{Explanation, File, Kind, Tier};
 use std::path::Path;
 
 /// What a report covers. By default, the costliest lines outside `node_modules`.
@@ -74,7 +72,7 @@ fn summary(files: &[&File]) -> String {
 }
 
 /// Says what became of each function of the program, and what still costs time on each line.
-pub fn explain(entry: &Path, options: &Options) -> Result<Explanation, Error> {
+fn explain(entry: &Path, options: &Options) -> Result<Explanation, Error> {
     with_program(entry, options, |program| Ok(aotc_midend::explain::explain(program, &options.for_midend(), None)?.0))
 }
 
@@ -83,12 +81,7 @@ pub fn explain_text(entry: &Path, options: &Options, selection: &Selection) -> R
     text::report(&explain(entry, options)?, selection)
 }
 
-/// One self-contained page, with each function's source beside its IR after each pass and its final code.
-pub fn explain_html(entry: &Path, options: &Options, selection: &Selection) -> Result<String, Error> {
-    with_program(entry, options, |program| page(entry, program, options, selection))
-}
-
-/// Like [`explain_html`], but writes a file as [`build_file`](crate::build_file) does.
+/// Writes one self-contained page, with each function's source beside its IR after each pass and its final code.
 pub fn explain_html_file(entry: &Path, output: &Path, options: &Options, selection: &Selection) -> Result<(), Error> {
     with_program(entry, options, |program| {
         output::check_not_source(output, entry, options, &program)?;

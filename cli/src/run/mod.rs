@@ -32,6 +32,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+/// What a program is given, and what limits it.
 #[derive(Clone, Debug, Default)]
 pub struct RunOptions {
     /// The arguments after the program's name.
@@ -40,6 +41,7 @@ pub struct RunOptions {
     pub invoke: Option<String>,
     /// Collects output in the [`Outcome`] and gives `input`, rather than sharing our own streams.
     pub capture: bool,
+    /// All of standard input, if `capture` is set.
     pub input: Vec<u8>,
     /// Fills in [`Outcome::stats`]. Counting fuel slows Wasm down.
     pub stats: bool,
@@ -53,12 +55,14 @@ pub struct RunOptions {
     pub fuel: Option<u64>,
     /// How large a Wasm program's memory may grow.
     pub max_memory_bytes: Option<u64>,
+    /// How long the program may take, waiting included.
     pub timeout: Option<Duration>,
 }
 
 /// A folder that a program may read and change.
 #[derive(Clone, Debug)]
 pub struct Grant {
+    /// Its path for us.
     pub folder: PathBuf,
     /// The path that the program knows it by. Without one it lies where it does for us, and the program starts in our
     /// working folder.
@@ -79,22 +83,29 @@ impl RunOptions {
     }
 }
 
+/// How a run ended.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Status {
+    /// It ended by itself, with this status. That of an uncaught exception is 1.
     Exited(i32),
     /// Ended by a Wasm trap or a signal.
     Crashed(String),
+    /// It needed more than [`RunOptions::timeout`].
     TimedOut,
+    /// It needed more than [`RunOptions::fuel`].
     OutOfFuel,
     /// It needed more than [`RunOptions::max_memory_bytes`].
     OutOfMemory,
 }
 
-/// Displays as one line of JSON.
+/// What a run cost. Displays as one line of JSON.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Stats {
+    /// All that the program allocated.
     pub allocated_bytes: u64,
+    /// How often the collector ran.
     pub collections: u64,
+    /// How often optimised code had to leave for generic code.
     pub side_exits: u64,
     /// The size of linear memory on Wasm, and the largest resident set natively.
     pub peak_memory_bytes: u64,
@@ -102,8 +113,10 @@ pub struct Stats {
     pub fuel: Option<u64>,
 }
 
+/// What came of a run.
 #[derive(Clone, Debug)]
 pub struct Outcome {
+    /// How it ended.
     pub status: Status,
     /// Empty unless captured.
     pub stdout: Vec<u8>,
@@ -126,6 +139,13 @@ enum Kind {
 }
 
 /// Compiles the program that starts in `entry`, and runs it once.
+///
+/// ```no_run
+/// let how = aotc::RunOptions { capture: true, ..Default::default() };
+/// let outcome = aotc::run("main.ts".as_ref(), &aotc::Options::default(), &how)?;
+/// println!("it {}, and printed {} bytes", outcome.status, outcome.stdout.len());
+/// # Ok::<(), aotc::Error>(())
+/// ```
 pub fn run(entry: &Path, options: &Options, how: &RunOptions) -> Result<Outcome, Error> {
     Runnable::build(entry, options, how)?.run(how)
 }
@@ -157,6 +177,7 @@ impl Kind {
 }
 
 impl Runnable {
+    /// Compiles the program that starts in `entry`.
     pub fn build(entry: &Path, options: &Options, how: &RunOptions) -> Result<Runnable, Error> {
         if options.target == Target::X86_64 {
             how.check_native()?;

@@ -4,6 +4,7 @@
 mod explain;
 mod folder;
 mod host;
+mod messages;
 mod profile;
 mod sandbox;
 mod sources;

@@ -1,26 +1,45 @@
 //! The command line.
 
-use aotc::{Emit, Interface, Level, Options, SourceType, Stress, Target, Warning};
+use crate::{examples, messages};
+use aotc::{Emit, Interface, Level, Options, SourceType, Stress, Target};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, Parser};
+use clap::{Args, Parser, Subcommand};
 use std::path::PathBuf;
 
 /// Compiles JavaScript and TypeScript ahead of time, to WebAssembly or x86-64.
 #[derive(Parser)]
-#[command(name = "aotc", version)]
+#[command(name = "aotc", version, after_help = examples::OVERVIEW)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+    /// How to write errors and warnings; json gives one object a line
+    #[arg(long, global = true, value_name = "FORMAT", default_value = "human", display_order = 100)]
+    pub message_format: messages::Format,
+}
+
+#[derive(Subcommand)]
 pub enum Command {
     /// Write a WASI module or a static Linux executable
+    #[command(after_help = examples::BUILD)]
     Build(Build),
     /// Compile a program and run it, or run a module built earlier
+    #[command(after_help = examples::RUN)]
     Run(Run),
     /// Run programs on both targets at both levels, and show the first difference
+    #[command(after_help = examples::DIFF)]
     Diff(Diff),
     /// Run a program to record a profile, which makes later builds faster
+    #[command(after_help = examples::PROFILE)]
     Profile(crate::profile::Profile),
     /// Say, by source line, what stayed slow and why
+    #[command(after_help = examples::EXPLAIN)]
     Explain(crate::explain::Explain),
     /// Print a script that completes this command in a shell
-    Completions { shell: clap_complete::Shell },
+    #[command(after_help = examples::COMPLETIONS)]
+    Completions {
+        /// The shell to write it for
+        shell: clap_complete::Shell,
+    },
 }
 
 #[derive(Args)]
@@ -146,10 +165,6 @@ fn definition(text: &str) -> Result<(String, String), &'static str> {
     text.split_once('=').map(|(name, value)| (name.into(), value.into())).ok_or("it must have the form NAME=JSON")
 }
 
-pub fn warn(warning: &aotc::Diagnostic) {
-    crate::report(format_args!("{}\n", Warning(warning)));
-}
-
 impl Configuration {
     pub fn options(&self) -> Result<Options, aotc::Error> {
         let options = Options { trim: self.trim, ..self.compiler.options(self.target.unwrap_or_default(), self.level) };
@@ -161,7 +176,7 @@ impl Configuration {
         let options = Options { interface, component: self.component, ..options };
         let profile = self.profile.as_deref().map(aotc::Profile::read).transpose()?;
         let on_phase = if self.timings { crate::progress::follow_and_time } else { crate::progress::follow };
-        Ok(Options { on_warning: Some(warn), on_phase: Some(on_phase), profile, ..options })
+        Ok(Options { on_warning: Some(messages::warning), on_phase: Some(on_phase), profile, ..options })
     }
 }
 

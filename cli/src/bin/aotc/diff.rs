@@ -25,7 +25,7 @@ pub fn run(Diff { entries, compiler }: Diff) -> Result<ExitCode, Error> {
                 code = ExitCode::FAILURE;
             }
             Err(error) => {
-                crate::report(error);
+                crate::messages::error(&error);
                 code = ExitCode::FAILURE;
             }
         }

@@ -1,8 +1,7 @@
 //! `aotc explain`, and `aotc build --rewrites`.
 
 use crate::arguments::Configuration;
-use aotc::explanation::Journal;
-use aotc::{Error, Options, Selection};
+use aotc::{Error, Journal, Options, Selection};
 use clap::Args;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -46,6 +45,6 @@ impl Rewrites {
 
 impl Drop for Rewrites {
     fn drop(&mut self) {
-        crate::report(serde_json::Value::from_iter(self.0.rewrites()));
+        crate::messages::line(serde_json::Value::from_iter(self.0.rewrites()));
     }
 }

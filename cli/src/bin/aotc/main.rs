@@ -2,20 +2,25 @@
 
 mod arguments;
 mod diff;
+mod examples;
 mod explain;
+mod messages;
 mod profile;
 mod progress;
 mod sandbox;
 
 use aotc::{Error, RunOptions, Runnable, Target};
-use arguments::{Build, Command, Run};
+use arguments::{Arguments, Build, Command, Run};
 use clap::{CommandFactory, Parser};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    let result = match Command::parse() {
+    let Arguments { command, message_format } =
+        Arguments::try_parse().unwrap_or_else(|refusal| messages::refuse(refusal));
+    messages::choose(message_format);
+    let result = match command {
         Command::Build(arguments) => build(arguments).map(|()| ExitCode::SUCCESS),
         Command::Run(arguments) => run(arguments),
         Command::Diff(arguments) => diff::run(arguments),
@@ -24,15 +29,9 @@ fn main() -> ExitCode {
         Command::Completions { shell } => completions(shell).map(|()| ExitCode::SUCCESS),
     };
     result.unwrap_or_else(|error| {
-        report(error);
+        messages::error(&error);
         ExitCode::FAILURE
     })
-}
-
-/// Writes a line to standard error. If that is closed, there is nobody to tell.
-fn report(message: impl std::fmt::Display) {
-    let _paused = progress::pause();
-    let _ = writeln!(io::stderr(), "{message}");
 }
 
 /// Writes to standard output. A reader that leaves early, as `head` does, is no error.
@@ -47,13 +46,13 @@ fn print(text: &str) -> Result<(), Error> {
 
 fn completions(shell: clap_complete::Shell) -> Result<(), Error> {
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Command::command(), "aotc", &mut script);
+    clap_complete::generate(shell, &mut Arguments::command(), "aotc", &mut script);
     print(&String::from_utf8_lossy(&script))
 }
 
 fn build(Build { entry, output, emit, rewrites, size_report, configuration }: Build) -> Result<(), Error> {
     let mut options = configuration.options()?;
-    options.on_embed = Some(|name, bytes| report(format_args!("embedded {name} ({bytes} bytes)")));
+    options.on_embed = Some(|name, bytes| messages::note(format_args!("embedded {name} ({bytes} bytes)")));
     let _rewrites = rewrites.then(|| explain::Rewrites::of(&mut options));
     let Some(form) = emit else {
         let output = output.unwrap_or_else(|| default_output(&entry, options.target));
@@ -87,6 +86,6 @@ fn run(Run { entry, stats, invoke, sandbox, configuration, args }: Run) -> Resul
     };
     let outcome = program.run(&how)?;
     let code = sandbox::exit_code(&outcome.status, &how);
-    outcome.stats.into_iter().for_each(report);
+    outcome.stats.into_iter().for_each(messages::line);
     Ok(code.into())
 }

@@ -1,8 +1,8 @@
 //! `aotc profile`.
 
-use crate::arguments::{Compiler, TARGETS, one_of, warn};
-use crate::progress;
+use crate::arguments::{Compiler, TARGETS, one_of};
 use crate::sandbox::{self, Sandbox};
+use crate::{messages, progress};
 use aotc::{Error, Level, Options, RunOptions, Target};
 use clap::Args;
 use std::path::PathBuf;
@@ -30,7 +30,7 @@ pub struct Profile {
 /// Gives the program's exit status.
 pub fn run(Profile { entry, output, target, sandbox, compiler, args }: Profile) -> Result<ExitCode, Error> {
     let options = compiler.options(target.unwrap_or_default(), Level::O2);
-    let options = Options { on_warning: Some(warn), on_phase: Some(progress::follow), ..options };
+    let options = Options { on_warning: Some(messages::warning), on_phase: Some(progress::follow), ..options };
     let how = RunOptions { args, ..sandbox.options() };
     let outcome = aotc::profile_file(&entry, &output, &options, &how)?;
     Ok(sandbox::exit_code(&outcome.status, &how).into())

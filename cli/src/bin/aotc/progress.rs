@@ -42,13 +42,14 @@ fn show_until_done() {
     }
 }
 
+fn can_show() -> bool {
+    io::stderr().is_terminal() && std::env::var_os("TERM").is_none_or(|it| it != "dumb") && !crate::messages::is_json()
+}
+
 pub fn follow(phase: Option<&'static str>) {
     let mut progress = erased();
     let Some(phase) = phase else { return progress.phases.clear() };
-    if progress.phases.is_empty()
-        && io::stderr().is_terminal()
-        && std::env::var_os("TERM").is_none_or(|it| it != "dumb")
-    {
+    if progress.phases.is_empty() && can_show() {
         // Without the thread, the build merely shows nothing.
         _ = std::thread::Builder::new().spawn(show_until_done);
     }
@@ -62,7 +63,7 @@ pub fn follow_and_time(phase: Option<&'static str>) {
         let ends = phases.iter().skip(1).map(|&(_, start)| start).chain([now]);
         let all = phases.first().map(|&(_, start)| (("in all", start), now));
         for ((name, start), end) in phases.iter().copied().zip(ends).chain(all) {
-            crate::report(format_args!("{:8.3} s  {name}", (end - start).as_secs_f64()));
+            crate::messages::note(format_args!("{:8.3} s  {name}", (end - start).as_secs_f64()));
         }
     }
     follow(phase);

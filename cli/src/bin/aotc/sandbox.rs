@@ -1,6 +1,6 @@
 //! The options of `aotc run` that grant a program access, or limit it.
 
-use aotc::{Grant, RunOptions, Status};
+use aotc::{Error, Grant, RunOptions, Status};
 use clap::Args;
 use std::time::Duration;
 
@@ -26,8 +26,8 @@ const TIMES: [(&str, f64); 5] = [("", 1.0), ("ms", 1e-3), ("s", 1.0), ("m", 60.0
 
 #[derive(Args)]
 pub struct Sandbox {
-    /// Let a Wasm program use this folder, at its own path or as GUEST; may be repeated
-    #[arg(long, value_name = "FOLDER[::GUEST]", value_parser = grant)]
+    /// Let a Wasm program use this folder, at its own path or with FOLDER::GUEST at another; may be repeated
+    #[arg(long, value_name = "FOLDER", value_hint = clap::ValueHint::DirPath, value_parser = grant)]
     dir: Vec<Grant>,
     /// Set a variable, or pass on ours; may be repeated
     #[arg(long, value_name = "NAME[=VALUE]")]
@@ -95,9 +95,7 @@ pub fn exit_code(status: &Status, how: &RunOptions) -> u8 {
         Status::OutOfFuel => how.fuel.map(|fuel| format!("`--fuel` allows {fuel} instructions")),
         Status::OutOfMemory => how.max_memory_bytes.map(|bytes| format!("`--max-memory` allows {bytes} bytes")),
     };
-    crate::report(format_args!("error: the program {status}"));
-    limit.map_or(CRASHED, |limit| {
-        crate::report(format_args!("note: {limit}"));
-        STOPPED
-    })
+    let note = limit.as_ref().map(|limit| format!("\nnote: {limit}")).unwrap_or_default();
+    crate::messages::error(&Error::Request(format!("the program {status}{note}")));
+    if limit.is_some() { STOPPED } else { CRASHED }
 }
