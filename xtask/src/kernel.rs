@@ -146,3 +146,14 @@ fn committed_kernel_matches_its_sources() -> Result<()> {
     ensure!(is_current, "{OUTPUT} is older than its sources: run `cargo xtask kernel`");
     Ok(())
 }
+
+#[test]
+fn notice_names_every_crate_of_the_kernel() -> Result<()> {
+    let notice = fs::read_to_string(root().join("NOTICE.md"))?;
+    let lock = fs::read_to_string(root().join("runtime/kernel/Cargo.lock"))?;
+    let mut names: Vec<_> = lock.lines().filter_map(|line| line.strip_prefix("name = \"")?.strip_suffix('"')).collect();
+    ensure!(!names.is_empty(), "the lock file names no crate");
+    names.retain(|name| !notice.contains(&format!("`{name}`")));
+    ensure!(names.is_empty(), "NOTICE.md must give the terms of {}", names.join(", "));
+    Ok(())
+}

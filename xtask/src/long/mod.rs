@@ -2,6 +2,7 @@
 
 mod copy;
 mod garbage;
+mod install;
 pub mod packages;
 pub mod tools;
 
@@ -21,6 +22,8 @@ type Check = fn(&Aotc) -> Result<()>;
 const CHECKS: &[(&str, Check)] = &[
     ("garbage", garbage::check),
     ("libraries", ignored_tests_of_libraries),
+    ("install-git", install::check_from_git),
+    ("install-packages", install::check_from_packages),
     ("copy", copy::check),
     ("packages", packages::check),
     ("tools", tools::check),
@@ -38,11 +41,11 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let aotc = options.compiler.find()?;
     let mut tally = Tally::default();
     for (name, check) in CHECKS {
         if options.checks.is_empty() || options.checks.iter().any(|wanted| wanted == name) {
-            tally.add(name, check(&aotc));
+            // Found afresh, since an installation leaves its own build in the target folder.
+            tally.add(name, check(&options.compiler.find()?));
         }
     }
     tally.finish("long checks")
