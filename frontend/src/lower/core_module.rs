@@ -1,7 +1,7 @@
 //! Runs the modules under `runtime/modules`, and links them with the built-ins in both directions.
 
 use super::Lower;
-use super::module::Glue;
+use super::module_glue::Glue;
 use crate::modules::{Core, ModuleId, Modules};
 use crate::output::Output;
 use aotc_ir::Value;

@@ -1,12 +1,14 @@
 //! Finds the variable that each name means, where it lives, and where it may be read too early.
 //!
-//! `collect`, `visit` and `class` walk each file and note scopes, declarations and references. `resolve`
+//! `collect`, with `visit`, `declare`, `function` and `class`, notes each file's scopes and references. `resolve`
 //! draws the conclusions once all modules are linked. What the language keeps in hidden places (`this`, home
 //! objects, private names, the object of a `with`) is a variable here, and is captured like any other.
 
 mod class;
 mod collect;
+mod declare;
 mod eval;
+mod function;
 mod maker;
 mod resolve;
 mod visit;

@@ -1,3 +1,5 @@
+//! That the parser reads back what the printer writes, and refuses what is malformed.
+
 use super::{high_program, parse_high};
 use crate::high::{Op, Type};
 use crate::{Block, Value};

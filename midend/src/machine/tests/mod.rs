@@ -1,3 +1,5 @@
+//! Simplifying low SSA, lifting the kernel, and linking.
+
 mod finishing;
 
 use super::{LinkOptions, Linker, evaluate, kernel::Kernel, lift, simplify};

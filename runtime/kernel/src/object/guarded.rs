@@ -15,13 +15,11 @@ pub extern "C" fn cache_load(receiver: Value, name: Name, site: Site) -> Value {
     inline_object_get_named(receiver, name, site)
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn cache_store(receiver: Value, name: Name, site: Site, value: Value) -> bool {
+pub fn cache_store(receiver: Value, name: Name, site: Site, value: Value) -> bool {
     inline_object_set_named(receiver, name, site, value) == Status::Done
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn cache_define(object: Value, name: Name, site: Site, value: Value) -> bool {
+pub fn cache_define(object: Value, name: Name, site: Site, value: Value) -> bool {
     inline_object_define_named(object, name, site, value) == Status::Done
 }
 
@@ -33,7 +31,6 @@ pub extern "C" fn keyed_load(receiver: Value, key: Value) -> Value {
     inline_object_get_keyed(receiver, key)
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn keyed_store(receiver: Value, key: Value, value: Value) -> bool {
+pub fn keyed_store(receiver: Value, key: Value, value: Value) -> bool {
     inline_object_set_keyed(receiver, key, value) == Status::Done
 }

@@ -108,8 +108,7 @@ pub extern "C" fn inline_object_watch(object: Value) {
 }
 
 /// See "Inline caches" in `docs/runtime.md`.
-#[unsafe(no_mangle)]
-pub extern "C" fn cache_watch(receiver: Value, name: Name, site: Site, getter: bool) -> Value {
+pub fn cache_watch(receiver: Value, name: Name, site: Site, getter: bool) -> Value {
     let Some(start) = first_holder(receiver) else { return Value::HOLE };
     let found = start.search_named(name, Name::is_numeric_word);
     let Found::At(holder, property) = found else { return Value::HOLE };
