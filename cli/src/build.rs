@@ -66,6 +66,7 @@ pub(crate) fn with_program<T: Send>(
         LazyLock::new(|| ThreadPoolBuilder::new().stack_size(COMPILER_STACK_BYTES).build());
 
     check_pass_names(&options.disabled_passes)?;
+    crate::stack::check(options.machine_stack_bytes)?;
     let pool =
         POOL.as_ref().map_err(|error| Error::Request(format!("cannot start the compiler's threads: {error}")))?;
     let compile = || {

@@ -70,8 +70,9 @@ pub(crate) fn to_wit(entry: &Path, options: &Options) -> Result<String, Error> {
 /// Adds the world to a module, and makes it a component if that was asked for.
 pub(crate) fn package(mut module: Vec<u8>, boundary: &Boundary, options: &Options) -> Result<Vec<u8>, Error> {
     module.extend(&boundary.sections);
-    if !options.component {
-        return Ok(module);
+    if options.component {
+        module = aotc_bindings::to_component(&module, !boundary.is_library()).map_err(Error::Request)?;
     }
-    aotc_bindings::to_component(&module, !boundary.is_library()).map_err(Error::Request)
+    module.extend(options.machine_stack_bytes.into_iter().flat_map(crate::stack::section));
+    Ok(module)
 }

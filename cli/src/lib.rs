@@ -37,6 +37,7 @@ mod profile;
 mod run;
 #[doc(hidden)]
 mod size_report;
+mod stack;
 
 pub use aotc_frontend::{Diagnostic, SourceType};
 pub use build::{build, build_file};

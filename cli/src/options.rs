@@ -98,8 +98,8 @@ pub struct Options {
     /// Makes the program end standard error with its counters.
     #[doc(hidden)]
     pub stats: bool,
-    /// The machine stack that the program may use before it throws `RangeError`. By default 64 MiB,
-    /// except that a Wasm module built for another host gets the 512 KiB of a stock wasmtime.
+    /// The machine stack that the program may use before it throws `RangeError`, from 128 KiB to 1 GiB. By default
+    /// 64 MiB, except that a Wasm module built for another host gets the 512 KiB of a stock wasmtime.
     pub machine_stack_bytes: Option<u32>,
 }
 

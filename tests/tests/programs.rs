@@ -29,7 +29,9 @@ const CONFIGURATIONS: [(&str, Target, Level, Option<Stress>); 8] = [
 ];
 
 fn check(program: &Program, options: &Options) -> Result<(), Failed> {
-    let how = RunOptions { capture: true, quick_start: true, timeout: Some(TIMEOUT), ..RunOptions::default() };
+    // Only the optimising compiler is held to the size of the stack.
+    let quick_start = options.machine_stack_bytes.is_none();
+    let how = RunOptions { capture: true, quick_start, timeout: Some(TIMEOUT), ..RunOptions::default() };
     let outcome = aotc::run(&program.entry, options, &how)?;
     let has_stopped =
         outcome.status == Status::Exited(70) && String::from_utf8_lossy(&outcome.stderr).contains(LEFT_OUT);
@@ -63,9 +65,8 @@ fn main() -> anyhow::Result<ExitCode> {
     let mut trials = Vec::new();
     for program in aotc_tests::programs()?.into_iter().filter(|program| program.expected.exists()).map(Arc::new) {
         for (label, target, level, stress) in CONFIGURATIONS {
-            // Collecting at every call makes recursion quadratic, so programs that fill the stack get a small one.
-            let fills_stack = stress == Some(Stress::Collector) && program.name.starts_with("limits/");
-            let machine_stack_bytes = fills_stack.then_some(512 << 10);
+            // Programs that fill the stack get that of a stock wasmtime, which is tighter, and quicker to fill.
+            let machine_stack_bytes = program.name.starts_with("limits/").then_some(512 << 10);
             let options = Options {
                 target,
                 level,

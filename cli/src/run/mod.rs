@@ -196,7 +196,7 @@ impl Runnable {
 
     /// Takes a module or a component that [`build`](crate::build()) made earlier.
     pub fn from_wasm(bytes: &[u8], how: &RunOptions) -> Result<Runnable, Error> {
-        Kind::of_wasm(bytes, LARGE_STACK_BYTES, how).map(Runnable)
+        Kind::of_wasm(bytes, crate::stack::noted_in(bytes).unwrap_or(LARGE_STACK_BYTES), how).map(Runnable)
     }
 
     /// Starts the program afresh.

@@ -8,6 +8,7 @@ mod messages;
 mod profile;
 mod sandbox;
 mod sources;
+mod stack;
 mod streams;
 
 use folder::Folder;

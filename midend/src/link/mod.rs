@@ -12,6 +12,7 @@ mod pieces;
 mod plans;
 mod reach;
 mod sites;
+mod stack;
 mod training;
 
 pub use inventory::{Inventory, Owner};
@@ -21,19 +22,15 @@ use crate::lower::{self, Body, FuncIds, Lowered, Ref, Stub, Symbols};
 use crate::machine::{LinkOptions, Linker};
 use crate::speculate::FastBodies;
 use crate::{Error, Host, Stress};
-use aotc_ir::high::{Constant, FuncKind, Key};
+use aotc_ir::high::{Constant, Key};
 use aotc_ir::low::{self, Data, DataId, Op, Symbol};
-use aotc_layout::frame::MAX_ARGUMENTS;
 use aotc_layout::{cache, vm};
 use cranelift_entity::EntityRef;
 use image::Image;
 use indexmap::IndexMap;
 use pieces::Pieces;
-use rustc_hash::FxHashSet;
 use sites::Sites;
 
-/// Beyond the stack's end: the longest argument list, and the frames that raise the overflow.
-const STACK_SLACK: u32 = 8 * MAX_ARGUMENTS + (256 << 10);
 /// The names that keys other than strings and symbols stand for, apart from numerals.
 const PRIMITIVE_NAMES: [&str; 6] = ["undefined", "null", "true", "false", "NaN", "Infinity"];
 
@@ -52,9 +49,8 @@ pub fn link(cx: &mut Cx, fast: &FastBodies, inventory: Option<&mut Inventory>) -
     let required: Vec<Constant> = required.filter_map(|(_, &found)| found).collect();
     let symbols = Symbols::new(&linker, ids);
     let (live, mut lowered) = reach::lower_reachable(cx, fast, &symbols, &required, &primitive_names)?;
-    for body in recursive_routines(cx, &lowered) {
-        lower::check_stack_on_entry(&symbols, &mut lowered[&body]);
-    }
+    stack::check_recursive_routines(cx, &symbols, &mut lowered);
+    let moved = stack::check_large_frames(&mut linker, ids, &lowered);
 
     cx.begin("linking");
     let mut pieces = Pieces::new(cx, &live, &mut linker);
@@ -90,14 +86,15 @@ pub fn link(cx: &mut Cx, fast: &FastBodies, inventory: Option<&mut Inventory>) -
         (_, resolved) => resolved,
     };
     let resolved: Vec<Vec<Op>> = lowered.values().map(|func| func.refs.iter().map(&mut resolve).collect()).collect();
-    let bodies = lowered.keys().map(|&body| (ids.get(body), body)).collect();
+    let bodies = lowered.keys().map(|&body| (ids.get(body), body));
+    let bodies = bodies.chain(moved.iter().map(|(&body, &id)| (id, body))).collect();
     for ((body, Lowered { mut func, .. }), resolved) in lowered.into_iter().zip(resolved) {
         for node in func.body.nodes.values_mut() {
             if let Op::Symbol(Symbol::Data(index, _)) = node.op {
                 node.op = resolved[index.index()];
             }
         }
-        linker.define_func(ids.get(body), func);
+        linker.define_func(moved.get(&body).copied().unwrap_or(ids.get(body)), func);
     }
     let (image_shares, mut shares) = (image.shares(), std::mem::take(&mut pieces.shares));
     let (first, end) = memory.define(&mut linker, image.finish());
@@ -133,31 +130,6 @@ fn imported_constant(cx: &mut Cx, name: &str) -> Option<Constant> {
     }
 }
 
-/// Enough routines that every cycle of direct calls between routines passes through one.
-fn recursive_routines(cx: &Cx, lowered: &IndexMap<Body, Lowered>) -> Vec<Body> {
-    let is_routine = |body: &Body| matches!(*body, Body::Entry(id) if cx.program.funcs[id].kind == FuncKind::Routine);
-    let (mut seen, mut open, mut found) = (FxHashSet::default(), FxHashSet::default(), indexmap::IndexSet::new());
-    for &root in lowered.keys().filter(|body| is_routine(body)) {
-        let mut stack = Vec::from_iter(seen.insert(root).then(|| (root, lowered[&root].refs.iter())));
-        open.extend(stack.iter().map(|frame| frame.0));
-        while let Some((caller, refs)) = stack.last_mut() {
-            match refs.next() {
-                Some(Ref::Calls(callee)) if open.contains(callee) => _ = found.insert(*callee),
-                Some(Ref::Calls(callee)) if is_routine(callee) && seen.insert(*callee) => {
-                    open.insert(*callee);
-                    stack.push((*callee, lowered[callee].refs.iter()));
-                }
-                Some(_) => {}
-                None => {
-                    open.remove(caller);
-                    stack.pop();
-                }
-            }
-        }
-    }
-    found.into_iter().collect()
-}
-
 /// The memory that starts as zeros.
 struct Memory {
     /// Inline caches and exit balances.
@@ -179,9 +151,8 @@ impl Memory {
             linker.define_data(id, Data { size, align: 16, ..Default::default() });
             id
         };
-        // A quarter of the machine stack is left for the host, the kernel and side exits.
-        let stack_bytes = cx.options.machine_stack_bytes / 4 * 3 / lower::MACHINE_BYTES_PER_BYTE;
-        let (kernel_stack, shadow_stack) = (zeros(vm::KERNEL_STACK_BYTES), zeros(stack_bytes + STACK_SLACK));
+        let stack_bytes = stack::shadow_bytes(cx.options.machine_stack_bytes);
+        let (kernel_stack, shadow_stack) = (zeros(vm::KERNEL_STACK_BYTES), zeros(stack_bytes + stack::SLACK_BYTES));
         let (nursery, counters, end) = (zeros(vm::NURSERY_BYTES), zeros(0), linker.declare_data());
         for (field, data, offset) in [
             (vm::POLL_LIMIT, shadow_stack, stack_bytes),

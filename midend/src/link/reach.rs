@@ -178,6 +178,7 @@ fn lower_one(cx: &Cx, fast: &FastBodies, symbols: &Symbols, body: Body, is_rare:
                 body,
                 is_fast,
                 is_rare,
+                behind: None,
                 points: &no_points,
                 loops: &[],
             }
@@ -185,7 +186,7 @@ fn lower_one(cx: &Cx, fast: &FastBodies, symbols: &Symbols, body: Body, is_rare:
         Body::Fallback(id) => {
             let (points, loops) =
                 (fast.points.get(&id).unwrap_or(&no_points), fast.loops.get(&id).map_or(&[][..], Vec::as_slice));
-            Job { id, func: cx.generic(id), body, is_fast: false, is_rare, points, loops }
+            Job { id, func: cx.generic(id), body, is_fast: false, is_rare, behind: fast.bodies.get(&id), points, loops }
         }
     };
     // Nothing is inlined into a cold block. Under `-Os` that would slow the routines that all code uses.

@@ -2,7 +2,6 @@
 
 use super::calls::COUNT_MASK;
 use super::held::{Held, Rep};
-use super::homes::Homes;
 use super::refs::{Body, Ref, Stub};
 use super::site::{Site, calls_at};
 use super::{Entry, Lowering};
@@ -18,14 +17,6 @@ use std::collections::BTreeMap;
 
 /// In `count`, under collector stress: the entry poll has been taken.
 pub const POLLED: u32 = 1 << 29;
-
-/// One byte of shadow stack stands for this many of machine stack, so one limit guards both.
-pub const MACHINE_BYTES_PER_BYTE: u32 = 4;
-
-pub fn bytes(homes: &Homes) -> u32 {
-    let machine_bytes = 256 + 16 * homes.pressure as u32;
-    (8 * homes.slot_count + SITE_BELOW_FRAME).max(machine_bytes / MACHINE_BYTES_PER_BYTE).next_multiple_of(8)
-}
 
 /// What is known about the frame on the way to the current instruction.
 #[derive(Clone, Default)]
@@ -143,7 +134,9 @@ impl Lowering<'_> {
 
     /// Whether the frame would end above the limit at this address, and where it ends. A leaf needs no test.
     pub(super) fn is_over_limit(&mut self, limit: u32) -> Option<(Value, Value)> {
-        let out = (!self.homes.crossing.is_empty()).then_some(&mut self.out)?;
+        // A leaf can recurse through its exits. Their balance stops that, unless stress has switched it off.
+        let may_recurse = !self.exits.is_empty() && self.cx.options.stress == Some(Stress::Exits);
+        let out = (!self.homes.crossing.is_empty() || may_recurse).then_some(&mut self.out)?;
         let (end, limit) = (out.with(B::I32Add, self.fp, self.frame_bytes), out.load_fixed(LoadKind::I32Load, limit));
         Some((out.binary(B::I32GtU, end, limit), end))
     }

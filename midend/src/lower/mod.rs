@@ -11,6 +11,7 @@ mod compare;
 pub mod direct;
 mod emit;
 mod exits;
+mod footprint;
 mod frame;
 mod guards;
 mod held;
@@ -28,12 +29,11 @@ mod training;
 
 pub use emit::Emitter;
 pub use exits::{ExitPlan, Source};
-pub use frame::MACHINE_BYTES_PER_BYTE;
 pub use reentry::trampoline;
 pub use refs::{Body, FuncIds, Ref, Stub, Symbols};
 pub use site::{Call, Site};
 pub use sited::{CACHE_BYTES_PER_BYTE, sited_routine};
-pub use stubs::{check_stack_on_entry, stub};
+pub use stubs::{STUB_FRAME_BYTES, check_stack_before, check_stack_on_entry, stub};
 
 use crate::context::Cx;
 use crate::resume::Point;
@@ -72,6 +72,8 @@ pub struct Job<'a> {
     pub is_fast: bool,
     /// Whether size matters more than speed even in its loops.
     pub is_rare: bool,
+    /// The fast body that it takes over from.
+    pub behind: Option<&'a high::Func>,
     /// Where side exits enter it.
     pub points: &'a BTreeSet<Point>,
     /// The loops that it hands back to the fast body.
@@ -130,7 +132,7 @@ pub fn lower<'a>(cx: &'a Cx, symbols: &'a Symbols<'a>, job: Job<'a>) -> Lowered 
     let mut lowering = Lowering {
         cx,
         high,
-        frame_bytes: frame::bytes(&homes),
+        frame_bytes: footprint::frame_bytes(&cx.program, high, &homes, job.behind.map(|fast| &fast.body)),
         job,
         cfg,
         homes,

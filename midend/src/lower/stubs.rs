@@ -11,11 +11,13 @@ use aotc_ir::high::Type;
 use aotc_ir::low::Type::{I32, I64};
 use aotc_ir::low::{self, BinaryOp as B, LoadKind};
 use aotc_ir::{Block, BlockData, Terminator, Value};
-use aotc_layout::frame::{CONSTRUCT, MAX_ARGUMENTS, RESUME, SITE_BELOW_FRAME};
+use aotc_layout::frame::{CONSTRUCT, MACHINE_BYTES_PER_BYTE, MAX_ARGUMENTS, RESUME, SITE_BELOW_FRAME};
 use aotc_layout::{exit, value, vm};
 
 /// How much deeper the code that makes a stack overflow's error may go.
 const OVERFLOW_ROOM: u32 = 8 << 10;
+/// The shadow stack that stands for a stub's machine frame.
+pub const STUB_FRAME_BYTES: u32 = super::footprint::BASE_BYTES / MACHINE_BYTES_PER_BYTE;
 
 pub fn stub(cx: &Cx, symbols: &Symbols, stub: Stub) -> Lowered {
     let mut out = Emitter::new(symbols);
@@ -109,7 +111,22 @@ fn enter_slowly(out: &mut Emitter) -> Value {
     let callee = out.load32(moved, 0);
     let [this, a0, a1, a2] = [1, 2, 3, 4].map(|index| out.load64(moved, 8 * index));
     let count = out.with(B::I32Or, count, POLLED);
-    out.call_closure([fp, callee, count, this, a0, a1, a2])
+    // The callee's first frames stay on the machine stack, and so does this one.
+    let frame_bytes = out.binary(B::I32Sub, end, fp);
+    let left_behind = out.with(B::I32Add, frame_bytes, STUB_FRAME_BYTES);
+    with_less_stack(out, left_behind, |out| out.call_closure([fp, callee, count, this, a0, a1, a2]))
+}
+
+/// Charges for machine frames that no shadow frame stands for. A poll limit that stays low only brings a collection on.
+fn with_less_stack(out: &mut Emitter, bytes: Value, work: impl FnOnce(&mut Emitter) -> Value) -> Value {
+    let [limit, poll_limit] = [vm::STACK_END, vm::POLL_LIMIT].map(|word| out.load_fixed(LoadKind::I32Load, word));
+    let lowered = out.binary(B::I32Sub, limit, bytes);
+    out.store_fixed(vm::STACK_END, lowered);
+    let poll_limit = out.select(poll_limit, lowered, poll_limit);
+    out.store_fixed(vm::POLL_LIMIT, poll_limit);
+    let result = work(out);
+    out.store_fixed(vm::STACK_END, limit);
+    result
 }
 
 fn overflow(out: &mut Emitter, throw: Body) -> Value {
@@ -125,9 +142,14 @@ fn overflow(out: &mut Emitter, throw: Body) -> Value {
     result
 }
 
-/// Rebuilds the generic frames, and finishes them from the innermost out.
 fn side_exit(out: &mut Emitter) -> Value {
     let [fp, plan] = [I32, I32].map(|ty| out.param(ty));
+    let own_frame = out.i32(STUB_FRAME_BYTES);
+    with_less_stack(out, own_frame, |out| finish_generically(out, fp, plan))
+}
+
+/// Rebuilds the generic frames, and finishes them from the innermost out.
+fn finish_generically(out: &mut Emitter, fp: Value, plan: Value) -> Value {
     let innermost = out.kernel("side_exit_rebuild", &[fp, plan]);
     let undefined = out.i64(value::UNDEFINED);
     let (next, done) = (out.new_block(), out.new_block());
@@ -153,4 +175,15 @@ pub fn check_stack_on_entry(symbols: &Symbols, lowered: &mut Lowered) {
     check_stack(&mut out, fp, fp);
     out.jump(start, &[], start);
     (lowered.func.body, lowered.refs) = (out.body, out.refs);
+}
+
+/// A function that calls `func`, by the id `callee`, if the shadow stack has room for so many bytes.
+pub fn check_stack_before(symbols: &Symbols, func: &low::Func, callee: low::FuncId, bytes: u32) -> low::Func {
+    let mut out = Emitter::new(symbols);
+    let passed: Vec<Value> = func.body[Block::ENTRY].params.iter().map(|&it| out.param(func.body[it].ty)).collect();
+    let end = out.with(B::I32Add, passed[0], bytes);
+    check_stack(&mut out, passed[0], end);
+    let result = out.op(low::Op::Call(callee), &passed, I64);
+    out.body[out.block].term = Terminator::ret(Some(result));
+    low::Func { name: format!("{}.check", func.name), result: I64, body: out.body }
 }

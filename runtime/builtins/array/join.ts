@@ -43,9 +43,11 @@ function joinLocalized(object: JsObject, length: int, locales: unknown, options:
 /** `convert`, unless it is `undefined`, is applied to each element before ToString. */
 function joinElements(object: JsObject, length: int, separator: string, convert: unknown): string {
   const outer = innermostJoin;
-  for (let join = outer; join !== undefined; join = join.$outerJoin) {
+  let depth: i32 = 0;
+  for (let join = outer; join !== undefined; join = join.$outerJoin, depth = (depth + 1) | 0) {
     if (join.$joinedObject === object) return "";
   }
+  if (depth > MAX_NESTING) throwStackOverflow();
   innermostJoin = new JoinInProgress(null, object, outer);
   try {
     let text: string = "";

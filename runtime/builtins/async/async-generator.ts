@@ -132,6 +132,8 @@ function resumeAsyncGenerator(generator: JsAsyncGenerator, sent: unknown): boole
   try {
     value = $resume(generator, sent);
   } catch (error) {
+    // It is still suspended if the stack had no room to resume it.
+    generator.$suspended = false;
     mode = RESUME_THROW;
     value = error;
   }

@@ -36,6 +36,7 @@ function inspectValue(inspector: Inspector, value: unknown): string {
   if (!$isObject(value)) return inspectPrimitive(inspector, value as Primitive);
   const outer = inspector.$inspectPath;
   const level: i32 = outer === undefined ? 0 : (outer.$inspectedLevel + 1) | 0;
+  if (level > MAX_NESTING) throwStackOverflow();
   const holder = isProxy(value) && !inspector.$inspectOptions.showProxy ? inline_proxy_target(value) : value;
   const custom = holder === null || isProxy(holder) ? value : customInspection(inspector, holder, value, level);
   if (custom !== value) {

@@ -64,7 +64,9 @@ function forInKeys(value: unknown): string[] {
 function inheritedForInKeys(object: JsObject): string[] {
   const result: string[] = [];
   const nearer: JsObject[] = [];
+  let proxies: i32 = 0;
   for (let holder: JsObject | null = object; holder !== null; holder = getPrototypeOf(holder)) {
+    proxies = countProxies(holder, proxies);
     const keys = enumerableOwnKeys(holder);
     for (let index = 0; index < keys.length; index++) {
       if (!isShadowed(nearer, keys[index])) $push(result, keys[index]);

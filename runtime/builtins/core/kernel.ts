@@ -102,6 +102,9 @@ declare function symbol_is_private(value: symbol): boolean;
 declare function symbol_is_registered(value: symbol): boolean;
 declare function symbol_new_registered(description: string): symbol;
 
+/** The bytes of machine stack that are left, for the few exports that recurse. */
+declare function frame_stack_room(): i32;
+
 /**
  * False if the program can make no BigInt. A branch on it folds when the program is linked.
  * @pure

@@ -231,7 +231,9 @@ function objectDefineProperties(object: JsObject, properties: unknown): JsObject
 }
 
 function lookUpAccessor(object: JsObject, key: Key, setter: boolean): unknown {
+  let proxies: i32 = 0;
   for (let holder: JsObject | null = object; holder !== null; holder = getPrototypeOf(holder)) {
+    proxies = countProxies(holder, proxies);
     const descriptor = getOwnProperty(holder, key);
     if (descriptor === undefined) continue;
     if (!grants(descriptor, ACCESSOR)) break;

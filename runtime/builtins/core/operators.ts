@@ -231,7 +231,9 @@ function inheritsFrom(object: JsObject, prototype: JsObject): boolean {
 }
 
 function inheritsThroughProxy(object: JsObject, prototype: JsObject): boolean {
+  let proxies: i32 = 0;
   for (let next = getPrototypeOf(object); next !== null; next = getPrototypeOf(next)) {
+    proxies = countProxies(next, proxies);
     if (next === prototype) return true;
   }
   return false;

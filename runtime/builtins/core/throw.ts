@@ -89,6 +89,15 @@ function throwStackOverflow(): never {
   throwRangeError("Maximum call stack size exceeded");
 }
 
+/** A walk that looks for each object among all that enclose it takes quadratic time, so it stops at this depth. */
+const MAX_NESTING = 12_000;
+
+/** Proxies can make a chain of prototypes endless. Gives how many a walk has met, with this object. */
+function countProxies(object: JsObject, earlier: i32): i32 {
+  if (earlier > 200_000) throwStackOverflow();
+  return isProxy(object) ? (earlier + 1) | 0 : earlier;
+}
+
 /** Any value as text, without running user code. */
 function describe(value: unknown): string {
   if (typeof value === "symbol") return symbolDescriptiveString(value);

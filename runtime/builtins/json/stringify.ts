@@ -4,7 +4,7 @@
  * The hole unless the value is plain data throughout.
  * @reads
  */
-declare function json_stringify(value: unknown, gap: string): string | Hole;
+declare function json_stringify(value: unknown, gap: string, stackRoom: i32): string | Hole;
 /**
  * The hole if the result is too long.
  * @pure
@@ -56,7 +56,7 @@ function serializeJson(
 ): string | undefined {
   const gap = jsonGap(space);
   if (replace === undefined && propertyList === undefined) {
-    const text = json_stringify(value, gap);
+    const text = json_stringify(value, gap, frame_stack_room());
     if (!$isHole(text)) return text;
   }
   const root = new JsonFrame(null, undefined, "", { "": value }, gap === "" ? "" : "\n");
@@ -105,9 +105,11 @@ function serializeJsonProperty(state: JsonSerializer, frame: JsonFrame, key: str
 
   const inner = new JsonFrame(null, frame, key, value, frame.$jsonIndent + state.$jsonGap);
   // The outermost frame holds only the wrapper, which a replacer may return.
-  for (let outer = frame; outer.$jsonParent !== undefined; outer = outer.$jsonParent) {
+  let depth: i32 = 0;
+  for (let outer = frame; outer.$jsonParent !== undefined; outer = outer.$jsonParent, depth = (depth + 1) | 0) {
     if (outer.$jsonHolder === value) throwCircularJson(outer, inner);
   }
+  if (depth > MAX_NESTING) throwStackOverflow();
   const array = isArray(value);
   const members = array ? serializeJsonElements(state, inner) : serializeJsonMembers(state, inner);
   const body = members === "" ? "" : inner.$jsonIndent + members + frame.$jsonIndent;

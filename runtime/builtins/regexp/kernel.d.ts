@@ -11,7 +11,7 @@ declare function regexp_note_layout(regexp: JsRegExp): void;
 /** @pure */
 declare function regexp_parse_flags(flags: string): i32;
 /** @reads */
-declare function regexp_compile(source: string, flags: i32): Cell | string;
+declare function regexp_compile(source: string, flags: i32, stackRoom: i32): Cell | string | Hole;
 /** @pure */
 declare function regexp_escape_source(source: string): string | Hole;
 /** @pure */

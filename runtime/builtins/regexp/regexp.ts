@@ -154,7 +154,8 @@ function compileRegExp(source: string, flags: string): Cell {
   const key = inline_text_from_unit(bits) + source;
   const known = table_get(programs, key);
   if (!$isHole(known)) return known as Cell;
-  const program = regexp_compile(source, bits);
+  const program = regexp_compile(source, bits, frame_stack_room());
+  if ($isHole(program)) throwStackOverflow();
   if (typeof program === "string") throwSyntaxError(`Invalid regular expression: /${source}/${flags}: ${program}`);
   table_set(programs, key, program);
   return program;

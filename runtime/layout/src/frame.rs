@@ -10,6 +10,8 @@
 
 pub const REGISTER_ARGUMENTS: u32 = 3;
 pub const MAX_ARGUMENTS: u32 = 1 << 17;
+/// One byte of shadow stack stands for this many of machine stack, so one limit guards both.
+pub const MACHINE_BYTES_PER_BYTE: u32 = 4;
 
 /// In `count`: called by `new`, with `new.target` in `vm::NEW_TARGET`.
 pub const CONSTRUCT: u32 = 1 << 30;

@@ -34,6 +34,9 @@ pub use matcher::{Budget, Matcher, Overflow, UNSET, Unit};
 pub use program::{GroupName, Program};
 pub use source::escape_source;
 
+/// How deeply groups and classes may nest.
+pub const MAX_DEPTH: usize = 256;
+
 /// Compiles a pattern to position-independent bytecode, which also holds its flags, capture count and group names.
 pub fn compile(pattern: &[u16], flags: &str) -> Result<Vec<u8>, Error> {
     compile_with(pattern, Flags::parse(flags.chars().map(u32::from)).ok_or(Error::Flags)?)
@@ -41,6 +44,11 @@ pub fn compile(pattern: &[u16], flags: &str) -> Result<Vec<u8>, Error> {
 
 /// [`compile`], for flags that are parsed already.
 pub fn compile_with(pattern: &[u16], flags: Flags) -> Result<Vec<u8>, Error> {
-    let tree = parse::parse(pattern, flags)?;
+    compile_within(pattern, flags, MAX_DEPTH)
+}
+
+/// [`compile_with`], for a caller that has the stack for only so many levels of nesting.
+pub fn compile_within(pattern: &[u16], flags: Flags, max_depth: usize) -> Result<Vec<u8>, Error> {
+    let tree = parse::parse(pattern, flags, max_depth)?;
     encode::encode(&tree, &inst::emit(&tree))
 }

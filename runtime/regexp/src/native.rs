@@ -49,7 +49,7 @@ pub struct Plan {
 }
 
 pub fn plan(pattern: &[u16], flags: Flags) -> Result<Plan, Error> {
-    let tree = parse::parse(pattern, flags)?;
+    let tree = parse::parse(pattern, flags, crate::MAX_DEPTH)?;
     let code = inst::emit(&tree);
     Ok(Plan {
         guards: guard::guards(&code.insts),

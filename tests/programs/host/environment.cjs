@@ -19,7 +19,7 @@ show("computed", () => [undefined, 2n, [1, 2], { toString: () => "x" }].map((it)
 show("index", () => [(env[5] = 1), env[5], (env[5] = 2), env["5"], delete env[5], env[5]]);
 show("compound", () => [(env.T_C = 1), env.T_C++, env.T_C, (env.T_C += 1), (env.T_D ??= 4), env.T_D]);
 show("assign", () => ours(Object.assign(env, { T_A: 2, T_E: true })));
-show("pattern", () => ([env.T_A, ...env.T_B] = [1, 2, 3]) && [env.T_A, env.T_B]);
+show("pattern", () => (([env.T_A, ...env.T_B] = [1, 2, 3]), [env.T_A, env.T_B]));
 show("reflect", () => [Reflect.set(env, "T_A", 7), env.T_A, Reflect.set(env, "T_A", 8, {}), env.T_A]);
 show("proxy", () => [(new Proxy(env, {}).T_F = 7), env.T_F, types.isProxy(env)]);
 show("hot", () => {

@@ -72,5 +72,10 @@ pub fn check(aotc: &Aotc) -> Result<()> {
             ensure!(time <= most_time, "it was slower than Node");
         }
     }
+    let Some(wasmtime) = super::stock_wasmtime() else { return Ok(()) };
+    // Its own reading and writing take longer than all of Node's, so the yardstick is a module that does nothing else.
+    let (floor, _) = best("stock bare", &[wasmtime.clone(), source.with_extension("wat").into()])?;
+    let (time, _) = best("stock fs", &[wasmtime, folder.path().join("copy.wasm").into()])?;
+    ensure!(time <= floor.mul_f64(MOST_TIME_RATIO), "it was slower than the bare module");
     Ok(())
 }

@@ -3,8 +3,12 @@
 mod copy;
 mod garbage;
 mod install;
+mod limits;
 pub mod packages;
 pub mod tools;
+
+use std::ffi::OsString;
+use std::process::Command;
 
 use anyhow::Result;
 use clap::builder::PossibleValuesParser;
@@ -21,6 +25,8 @@ type Check = fn(&Aotc) -> Result<()>;
 
 const CHECKS: &[(&str, Check)] = &[
     ("garbage", garbage::check),
+    ("stack", limits::check_stack),
+    ("oversized", limits::check_sizes),
     ("libraries", ignored_tests_of_libraries),
     ("install-git", install::check_from_git),
     ("install-packages", install::check_from_packages),
@@ -49,6 +55,12 @@ pub fn run(options: &Options) -> Result<()> {
         }
     }
     tally.finish("long checks")
+}
+
+/// `$WASMTIME`, or the one on the path.
+fn stock_wasmtime() -> Option<OsString> {
+    let found = || Command::new("wasmtime").arg("--version").output().ok().map(|_| "wasmtime".into());
+    std::env::var_os("WASMTIME").or_else(found)
 }
 
 fn ignored_tests_of_libraries(_: &Aotc) -> Result<()> {

@@ -102,6 +102,9 @@ pub struct Configuration {
     /// Drop source text, symbols, and built-ins that no code names; asking for one stops the program
     #[arg(long)]
     trim: bool,
+    /// The stack that the program may use before it throws RangeError [default: 64M; 512K for a Wasm file]
+    #[arg(long, value_name = "SIZE", value_parser = crate::sandbox::size)]
+    stack_size: Option<u64>,
     /// Export the entry's functions, typed by their TypeScript signatures
     #[arg(long, conflicts_with = "wit")]
     lib: bool,
@@ -174,6 +177,8 @@ impl Configuration {
             None => Interface::Command,
         };
         let options = Options { interface, component: self.component, ..options };
+        let machine_stack_bytes = self.stack_size.map(|bytes| bytes.try_into().unwrap_or(u32::MAX));
+        let options = Options { machine_stack_bytes, ..options };
         let profile = self.profile.as_deref().map(aotc::Profile::read).transpose()?;
         let on_phase = if self.timings { crate::progress::follow_and_time } else { crate::progress::follow };
         Ok(Options { on_warning: Some(messages::warning), on_phase: Some(on_phase), profile, ..options })

@@ -78,6 +78,9 @@ fn run(Run { entry, stats, invoke, sandbox, configuration, args }: Run) -> Resul
     let (options, how) = (configuration.options()?, RunOptions { args, stats, invoke, ..sandbox.options() });
     let program = if entry.extension().is_none_or(|extension| extension != "wasm") {
         Runnable::build(&entry, &options, &how)?
+    } else if options.machine_stack_bytes.is_some() {
+        let message = "a module's stack size is fixed when it is built\nhelp: give `--stack-size` to `aotc build`";
+        return Err(Error::Request(message.into()));
     } else if options.target == Target::Wasm {
         let unreadable = |error| Error::Request(format!("cannot read {}: {error}", entry.display()));
         Runnable::from_wasm(&std::fs::read(&entry).map_err(unreadable)?, &how)?

@@ -60,7 +60,7 @@ fn quantity(text: &str, units: &[(&str, f64)]) -> Option<f64> {
     digits.trim().parse::<f64>().ok().map(|number| number * factor).filter(|&amount| amount > 0.0)
 }
 
-fn size(text: &str) -> Result<u64, &'static str> {
+pub fn size(text: &str) -> Result<u64, &'static str> {
     quantity(text, &SIZES).map(|bytes| bytes as u64).ok_or("it must be a number of bytes, or end in K, M or G")
 }
 

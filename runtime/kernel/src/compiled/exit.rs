@@ -11,6 +11,8 @@ use crate::heap::{self, Values};
 use crate::object::Object;
 use crate::value::Value;
 
+const NEAR_STACK_END: u32 = 16 << 10;
+
 struct Steps(u32);
 
 impl Steps {
@@ -45,7 +47,9 @@ pub extern "C" fn side_exit_rebuild(fp: u32, plan: u32) -> u32 {
     heap::write(vm::SIDE_EXITS, heap::read::<u64>(vm::SIDE_EXITS) + 1);
     let balance = heap::read_u32(plan + exit::BALANCE);
     let raised = heap::read::<i64>(balance) + exit::WEIGHT;
-    heap::write(balance, if raised > exit::BALANCE_LIMIT { raised + exit::REST } else { raised });
+    // A fast body that makes no call does not test the stack, so near the end the generic one must take its calls.
+    let must_rest = raised > exit::BALANCE_LIMIT || fp + NEAR_STACK_END > heap::read_u32(vm::STACK_END);
+    heap::write(balance, if must_rest { raised + exit::REST } else { raised });
 
     let frames_end = plan + exit::FRAMES + exit::FRAME_BYTES * heap::read_u32(plan + exit::FRAME_COUNT);
     let (mut steps, mut values) = (Steps(frames_end), Vec::<Value>::new());

@@ -9,7 +9,9 @@ mod guard;
 pub mod site;
 
 use aotc_layout::cell::LENGTH;
+use aotc_layout::frame::MACHINE_BYTES_PER_BYTE;
 use aotc_layout::value::Tag;
+use aotc_layout::vm;
 
 use crate::heap;
 use crate::value::Value;
@@ -23,4 +25,10 @@ pub extern "C" fn is_truthy(value: Value) -> bool {
     } else {
         value.address() != 0
     }
+}
+
+/// The bytes of machine stack that are left, for the few exports that recurse.
+#[unsafe(no_mangle)]
+pub extern "C" fn frame_stack_room(fp: u32) -> u32 {
+    heap::read_u32(vm::STACK_END).saturating_sub(fp) * MACHINE_BYTES_PER_BYTE
 }

@@ -14,11 +14,14 @@ use crate::value::Value;
 
 /// It recurses, on a small stack.
 const MAX_DEPTH: u32 = 128;
+/// The machine stack that one level may take.
+const LEVEL_BYTES: u32 = 640;
 
 struct Writer {
     text: Builder,
     gap: Str,
     depth: u32,
+    max_depth: u32,
     /// Headers and prototypes of objects that were found to have no `toJSON`.
     plain_shapes: [(u32, Option<Object>); 8],
 }
@@ -77,7 +80,7 @@ impl Writer {
     fn object(&mut self, object: Object) -> bool {
         let array = object.is_array();
         let supported = array || object.kind() == kind::ORDINARY;
-        if !supported || self.depth == MAX_DEPTH || self.text.is_too_long() || !self.lacks_to_json(object) {
+        if !supported || self.depth == self.max_depth || self.text.is_too_long() || !self.lacks_to_json(object) {
             return false;
         }
         self.push(if array { b'[' } else { b'{' });
@@ -169,8 +172,9 @@ fn push_escape(text: &mut Builder, unit: u16) {
 }
 
 #[unsafe(no_mangle)]
-pub extern "C" fn json_stringify(value: Value, gap: Value) -> Value {
-    let mut writer = Writer { text: Builder::new(), gap: gap.as_string(), depth: 0, plain_shapes: [(0, None); _] };
+pub extern "C" fn json_stringify(value: Value, gap: Value, stack_room: u32) -> Value {
+    let (gap, max_depth) = (gap.as_string(), MAX_DEPTH.min(stack_room / LEVEL_BYTES));
+    let mut writer = Writer { text: Builder::new(), gap, depth: 0, max_depth, plain_shapes: [(0, None); _] };
     if writer.value(value) { writer.text.finish_value() } else { Value::HOLE }
 }
 

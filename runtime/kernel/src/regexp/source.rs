@@ -2,12 +2,15 @@
 
 use alloc::vec::Vec;
 
-use aotc_regexp::Flags;
+use aotc_regexp::{Error, Flags, MAX_DEPTH};
 
 use crate::heap::Bytes;
 use crate::string::{Builder, Str};
 use crate::text::{characters, is_space};
 use crate::value::Value;
+
+/// The machine stack that one level of nesting may take.
+const LEVEL_BYTES: u32 = 1280;
 
 /// The bits of the flags, or -1.
 #[unsafe(no_mangle)]
@@ -15,16 +18,18 @@ pub extern "C" fn regexp_parse_flags(flags: Value) -> i32 {
     Flags::parse(flags.as_string().units().iter().map(u32::from)).map_or(-1, |flags| flags.0.into())
 }
 
-/// The program, or the reason for a `SyntaxError` as a string.
+/// The program, or the reason for a `SyntaxError` as a string, or the hole if the stack has no room.
 #[unsafe(no_mangle)]
-pub extern "C" fn regexp_compile(source: Value, flags: u32) -> Value {
+pub extern "C" fn regexp_compile(source: Value, flags: u32, stack_room: u32) -> Value {
     let pattern: Vec<u16> = source.as_string().units().iter().collect();
     let flags = Flags(flags as u8);
-    match aotc_regexp::compile_with(&pattern, flags) {
+    let max_depth = MAX_DEPTH.min((stack_room / LEVEL_BYTES) as usize);
+    match aotc_regexp::compile_within(&pattern, flags, max_depth) {
         Ok(mut program) => {
             super::native::adopt(&mut program, &pattern, flags);
             Bytes::from_slice(&program).value()
         }
+        Err(Error::TooDeep) if max_depth < MAX_DEPTH => Value::HOLE,
         Err(error) => Str::from_ascii(error.message()).value(),
     }
 }

@@ -6,7 +6,7 @@
 use alloc::{collections::BinaryHeap, vec, vec::Vec};
 use core::mem;
 
-use super::{MAX_DEPTH, Parser, Result};
+use super::{Parser, Result};
 use crate::set::CharSet;
 use crate::tree::Node;
 use crate::{Error, Flags, case};
@@ -102,7 +102,7 @@ impl Parser<'_> {
     }
 
     fn bracketed(&mut self, depth: usize) -> Result<Class> {
-        if depth > MAX_DEPTH {
+        if depth > self.max_depth {
             return Err(Error::TooDeep);
         }
         let negated = self.eat("^");

@@ -1,6 +1,6 @@
 //! The pattern grammar of ECMA-262 with Annex B: disjunctions, groups and quantifiers.
 //!
-//! Open groups are kept on a list, so this does not recurse. Later stages do, hence [`MAX_DEPTH`].
+//! Open groups are kept on a list, so this does not recurse. Later stages do, hence [`crate::MAX_DEPTH`].
 
 mod class;
 mod escape;
@@ -13,8 +13,6 @@ use crate::set::CharSet;
 use crate::tree::{Assertion, Node, Repeat, Tree, UNBOUNDED};
 use crate::{Error, Flags};
 
-/// How deeply groups and classes may nest.
-const MAX_DEPTH: usize = 256;
 const MAX_CAPTURES: u32 = 1 << 15;
 const LINE_TERMINATORS: &[(u32, u32)] = &[(10, 10), (13, 13), (0x2028, 0x2029)];
 
@@ -53,6 +51,7 @@ impl Group {
 struct Parser<'a> {
     pattern: &'a [u16],
     at: usize,
+    max_depth: usize,
     /// As changed by the enclosing modifiers.
     flags: Flags,
     unicode: bool,
@@ -70,10 +69,11 @@ struct Parser<'a> {
     properties: Vec<(String, Option<CharSet>)>,
 }
 
-pub fn parse(pattern: &[u16], flags: Flags) -> Result<Tree> {
+pub fn parse(pattern: &[u16], flags: Flags, max_depth: usize) -> Result<Tree> {
     let mut parser = Parser {
         pattern,
         at: 0,
+        max_depth,
         flags,
         unicode: flags.either_unicode(),
         closer: Closer::new(flags.either_unicode()),
@@ -259,7 +259,7 @@ impl Parser<'_> {
     }
 
     fn open_group(&mut self) -> Result<()> {
-        if self.outer_groups.len() >= MAX_DEPTH {
+        if self.outer_groups.len() >= self.max_depth {
             return Err(Error::TooDeep);
         }
         let outer_flags = self.flags;
