@@ -46,6 +46,35 @@ fn says_what_is_left_on_each_line_and_why() {
 }
 
 #[test]
+fn blames_only_the_uses_that_need_an_allocation() {
+    let source = "\
+function work(other, count) {
+  let sum = 0;
+  for (let i = 0; i < count; i++) {
+    const alike = i & 1 ? { x: i } : { x: 2 };
+    const unlike = i & 2 ? { x: i, y: 1 } : other;
+    const long = [i, 1, 2, 3, 4, 5, 6, 7, 8, 9];
+    const short = [i, 1, 2];
+    if (long === other) sum += short[i & 1];
+    short[i % 3] = 5;
+    sum += alike.x + unlike.x + long[i % 10] + short[0];
+  }
+  return sum;
+}
+console.log(work(JSON.parse('{\"x\": 1}'), 1000));
+";
+    let report = Folder::with(&[("main.js", source)]).succeeds("explain main.js --all");
+    assert!(!remarks(&report, 4).contains("allocation"), "{report}");
+    for (line, expected) in [
+        (5, "because a branch chooses between it and a value that is not made there"),
+        (6, "because it is read with a computed key at main.js:10"),
+        (7, "because it is written with a computed key at main.js:9"),
+    ] {
+        assert!(remarks(&report, line).contains(expected), "line {line} lacks {expected:?} in:\n{report}");
+    }
+}
+
+#[test]
 fn says_when_a_function_is_too_large() {
     let statements = "sum = (sum * 3 + table[i & 3]) | 0;".repeat(2000);
     let source = format!(

@@ -1,11 +1,14 @@
 //! Finds the use that keeps an allocation from being replaced by its contents.
+//!
+//! `passes::escape` keeps no reasons, so this ranks the uses that are left by how surely each would have stopped it.
 
 use super::Kind;
 use super::remarks::{Finding, Reader};
 use super::sites::is_call;
+use crate::passes::escape::MAX_PICKED;
 use crate::passes::flow::root;
 use crate::resume::describes_exit;
-use aotc_ir::high::{Body, Op};
+use aotc_ir::high::{Body, CompareOp, Op};
 use aotc_ir::{Block, Cfg, Exit, Value};
 use cranelift_entity::SecondaryMap;
 use indexmap::IndexSet;
@@ -48,9 +51,13 @@ pub fn find_uses(body: &Body, cfg: &Cfg) -> Uses {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Rank {
     Kept,
-    RarelyKept,
     Opaque,
+    /// A merge is harmless if each edge brings an allocation of the same form, under one name.
     Merged,
+    /// After a merge, a property is looked up because the forms differ.
+    LookedUpAfterMerge,
+    /// An allocation is usually moved onto a rare path that needs it.
+    Rare,
 }
 
 type Reason = (Rank, String, Option<&'static str>);
@@ -76,8 +83,10 @@ impl Reader<'_> {
                 if let Use::Merged(param) = used {
                     names.insert(param);
                 }
-                let reason = self.reason(used).map(|(rank, why, help)| match rank {
-                    Rank::Kept if self.rare.contains(block) => (Rank::RarelyKept, why + ", if only rarely", help),
+                let reason = self.reason(inst, name, used).map(|(rank, why, help)| match rank {
+                    Rank::Kept | Rank::Opaque if self.rare.contains(block) => {
+                        (Rank::Rare, why + ", if only rarely", help)
+                    }
                     _ => (rank, why, help),
                 });
                 best = best.into_iter().chain(reason).min_by_key(|reason| reason.0);
@@ -91,13 +100,13 @@ impl Reader<'_> {
             ),
             Some((_, why, help)) if !matches!(self.body[inst].op, Op::NewClosure(_)) => (why, help),
             Some((_, why, _)) => (why, None),
-            None => ("it is too large, or is used in a way that needs all of it".into(), None),
+            None => ("it is too large, has holes, or is used in a way that needs all of it".into(), None),
         };
         Finding { help, ..Finding::new(Kind::Allocation, what, why) }
     }
 
-    /// `None` for a use that needs no allocation.
-    fn reason(&self, used: Use) -> Option<Reason> {
+    /// `None` for a use that needs no allocation. `name` is the allocation, or a merge that it reaches.
+    fn reason(&self, allocation: Value, name: Value, used: Use) -> Option<Reason> {
         let (inst, index) = match used {
             Use::Operand(inst, index) => (inst, index),
             Use::Returned => {
@@ -108,9 +117,9 @@ impl Reader<'_> {
             Use::Merged(param) => {
                 let is_carried = self.block_of[param].is_some_and(|block| self.cfg.loop_headed_by(block).is_some());
                 let why = if is_carried {
-                    "it is kept for the next trip of a loop"
+                    "it is kept for the next trip of a loop, in a variable that may also hold something else"
                 } else {
-                    "a branch chooses between it and another value"
+                    "a branch chooses between it and a value that is not made there in the same form"
                 };
                 return Some((Rank::Merged, why.into(), Some("keep its fields in separate variables")));
             }
@@ -121,6 +130,9 @@ impl Reader<'_> {
         };
         let opaque = |how: String| Some((Rank::Opaque, format!("{how}{}", self.at(node.origin)), None));
         let (is_receiver, effects) = (index == 0, review.cx.program.effects(self.body, inst));
+        let has_constant_key = || matches!(self.body[node.args[1]].op, Op::Const(_));
+        let made = &self.body[allocation];
+        let is_short_array = matches!(made.op, Op::NewArray | Op::NewList) && made.args.len() <= MAX_PICKED;
         match node.op {
             op if is_call(op) && is_receiver && !matches!(op, Op::CallRoutine(_)) => {
                 kept("called without being inlined".into())
@@ -151,18 +163,24 @@ impl Reader<'_> {
             Op::NewEnvironment(_) => kept("captured by a closure that is allocated".into()),
             Op::Throw => kept("thrown".into()),
             Op::Suspend => kept("yielded or awaited".into()),
-            Op::ArrayPush | Op::TrySetKeyed | Op::SetKeyed(_) => opaque("its elements are written".into()),
+            Op::ArrayPush => opaque("it grows".into()),
+            Op::TrySetKeyed if has_constant_key() => None,
+            Op::TrySetKeyed | Op::SetKeyed(_) => opaque("it is written with a computed key".into()),
+            Op::TryGetKeyed | Op::DenseElement if is_receiver && (has_constant_key() || is_short_array) => None,
             Op::TryGetKeyed | Op::GetKeyed | Op::DenseElement if is_receiver => {
-                let is_constant = matches!(self.body[node.args[1]].op, Op::Const(_));
-                opaque("it is read with a key that varies".into()).filter(|_| !is_constant)
+                opaque("it is read with a computed key".into())
             }
             Op::TryGet(key)
             | Op::TrySet(key)
             | Op::TryDefine(key)
             | Op::GetNamed(key)
             | Op::SetNamed(key, _)
-            | Op::DefineNamed(key) => opaque(format!("its property {} is looked up", review.key(key))),
-            Op::Compare(_) => opaque("it is compared".into()),
+            | Op::DefineNamed(key) => {
+                let rank = if name == allocation { Rank::Opaque } else { Rank::LookedUpAfterMerge };
+                Some((rank, format!("its property {} is looked up{}", review.key(key), self.at(node.origin)), None))
+            }
+            Op::Compare(CompareOp::StrictEqual) => None,
+            Op::Compare(_) => opaque("it is compared by an operator that may convert it".into()),
             Op::CallKernel(_) => kept("passed to the runtime".into()),
             _ if effects.collects => kept("passed to the runtime".into()),
             _ => None,

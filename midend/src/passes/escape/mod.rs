@@ -22,6 +22,8 @@ mod separate;
 mod step;
 mod tails;
 
+pub use step::MAX_PICKED;
+
 use super::{fold, forward};
 use crate::context::Cx;
 use crate::graph;

@@ -9,7 +9,7 @@ use aotc_ir::high::{Body, CompareOp, Constant, Node, Op, Shape, Type};
 
 const MAX_PARTS: usize = 32;
 /// Reading an array at an unknown index takes a comparison for each element.
-const MAX_PICKED: usize = 8;
+pub const MAX_PICKED: usize = 8;
 
 /// The instruction that would build it. Its operands are the parts.
 #[derive(Clone, Copy, PartialEq, Eq)]
