@@ -72,7 +72,8 @@ declare function $constructor(
 /**
  * Adds writable, configurable, non-enumerable properties: methods, accessors and constants.
  * A computed key is a static symbol. A method's `length` is the number of its parameters, less a rest
- * parameter and optional (`x?`) ones, unless a `@length` tag says otherwise.
+ * parameter and optional (`x?`) ones, unless a `@length` tag says otherwise. A spread copies the values of
+ * a static object.
  */
 declare function $define(target: JsObject, properties: object & ThisType<unknown>): void;
 interface ThisType<T> {}
@@ -132,8 +133,11 @@ declare function $constructorClosure(code: (this: any, ...args: any[]) => unknow
 declare function $resume(coroutine: JsObject, sent: unknown): unknown;
 /** Runs the program's modules. */
 declare function $program(): void;
-/** An export of `runtime/modules/MODULE.ts`, which runs if it has not. The hole unless the program's text has the name. */
-declare function $coreExport(module: string, name: string): unknown;
+/**
+ * An export of `runtime/modules/MODULE.ts`, which runs if it has not. If the program's text lacks the name, it gives
+ * `otherwise`, or throws without one.
+ */
+declare function $coreExport(module: string, name: string, otherwise?: unknown): unknown;
 
 // Objects, arrays and strings. An array literal makes an ordinary array, which serves as a list so long
 // as it grows by `$push` and is read within its length. An object literal makes an ordinary object.

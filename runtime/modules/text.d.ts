@@ -21,7 +21,6 @@ declare const $TextEncoderConstructor: unknown;
 declare const $TextDecoderConstructor: unknown;
 declare const $util_typesModule: object;
 declare const $inspectDefaults: object;
-declare const $consoleObject: { error(...values: unknown[]): void };
 declare const $consoleInternals: {
   shared: object;
   attach(console: object, step: string, output: object): void;
@@ -34,7 +33,6 @@ declare function $formatWithOptionsFunction(options: object, ...values: unknown[
 
 declare function $workingFolder(): string;
 declare function $normalParts(path: string, keepsParents: boolean, isWindows: boolean): string;
-declare function $looksLikeUrl(value: unknown): value is URL;
 declare function $pathOfUrl(url: unknown): string;
 declare function $escapedPath(path: string): string;
 declare function $unicodeDomain(domain: string): string;

@@ -9,8 +9,8 @@ use aotc_ir::high::{CellId, Constant, FuncKind, Key, Property, StaticCell, Stati
 use aotc_layout::cell::kind;
 use aotc_layout::object::attributes::{ACCESSOR, CONFIGURABLE, PLAIN, WRITABLE};
 use oxc::ast::ast::{
-    BinaryOperator, CallExpression, Expression, ObjectExpression, ObjectProperty, PropertyKind, Statement,
-    UnaryOperator,
+    BinaryOperator, CallExpression, Expression, ObjectExpression, ObjectProperty, ObjectPropertyKind, PropertyKind,
+    Statement, UnaryOperator,
 };
 use oxc::span::{GetSpan, Span};
 
@@ -224,10 +224,23 @@ impl<'a> Reader<'_, 'a> {
 
     fn define_all(&mut self, target: CellId, properties: &'a ObjectExpression<'a>, attributes: u8) {
         for member in &properties.properties {
-            if member.as_property().and_then(|property| self.define(target, property, attributes)).is_none() {
+            let defined = match member {
+                ObjectPropertyKind::ObjectProperty(it) => self.define(target, it, attributes),
+                ObjectPropertyKind::SpreadProperty(it) => self.copy_values(target, &it.argument, attributes),
+            };
+            if defined.is_none() {
                 self.error(member.span(), "this cannot be a property of a static object");
             }
         }
+    }
+
+    fn copy_values(&mut self, target: CellId, source: &'a Expression<'a>, attributes: u8) -> Option<()> {
+        let source = as_cell(self.evaluate(source, ""))?;
+        for (key, property) in self.out.object_mut(source)?.properties.clone() {
+            let Property::Data { value, .. } = property else { return None };
+            self.out.define(target, key, Property::Data { value, attributes });
+        }
+        Some(())
     }
 
     fn define(&mut self, target: CellId, it: &'a ObjectProperty<'a>, attributes: u8) -> Option<()> {

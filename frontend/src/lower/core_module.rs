@@ -48,9 +48,17 @@ impl<'a> Lower<'_, 'a> {
     }
 
     /// `$coreExport`.
-    pub(super) fn lazy_export(&mut self, module: &'a str, name: &'a str) -> Value {
+    pub(super) fn lazy_export(
+        &mut self,
+        module: &'a str,
+        name: &'a str,
+        otherwise: Option<&'a Expression<'a>>,
+    ) -> Value {
         let export = self.modules.lazy.get(&(module, name)).copied().and_then(|id| self.core_export(id, name));
-        export.unwrap_or_else(|| self.hole())
+        export.or_else(|| otherwise.map(|it| self.expression(it))).unwrap_or_else(|| {
+            self.throw_error("throwNotLinked", name);
+            self.undefined()
+        })
     }
 
     /// In these modules, `Symbol.iterator` and its like are constants, so the linker sees that they are no names.

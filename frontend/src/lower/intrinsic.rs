@@ -121,7 +121,9 @@ impl<'l, 'a> Lower<'l, 'a> {
             "$math" => (Op::Math(*MathOp::ALL.iter().find(|op| Some(op.name()) == text(0))?), after_name),
             "$compact" => (Op::Compact, all),
             "$program" => (Op::CallRoutine(self.made.modules.start?), all),
-            "$coreExport" => return Some(self.lazy_export(text(0)?, text(1)?)),
+            "$coreExport" => {
+                return Some(self.lazy_export(text(0)?, text(1)?, all.get(2).and_then(Argument::as_expression)));
+            }
             "$constructorClosure" => {
                 let Argument::FunctionExpression(code) = all.first()? else { return None };
                 let function = self.scopes.function_of[&node(&**code)];

@@ -137,7 +137,7 @@ const consoleTable = $function("table", function (this: unknown, data?: unknown,
   printLine(state, STANDARD_OUTPUT, tabulate(data, columns as JsObject, consoleOptions(state, STANDARD_OUTPUT)));
 });
 
-$define(consoleObject, {
+const sharedConsoleMethods = {
   dir: consoleDir,
   assert: consoleAssert,
   trace: consoleTrace,
@@ -150,6 +150,10 @@ $define(consoleObject, {
   timeEnd: consoleTimeEnd,
   table: consoleTable,
   groupCollapsed: consoleGroup,
+};
+
+$define(consoleObject, {
+  ...sharedConsoleMethods,
   dirxml(...values: unknown[]): void {
     logTo(STANDARD_OUTPUT, values);
   },
@@ -161,27 +165,13 @@ $define(consoleObject, {
   profileEnd(): void {},
   timeStamp(): void {},
   get Console(): unknown {
-    const constructor = $coreExport("internal/console", "Console");
-    return $isHole(constructor) ? undefined : constructor;
+    return $coreExport("internal/console", "Console", undefined);
   },
 });
 
 /** For `runtime/modules/internal/console.ts`. */
 const consoleInternals = {
-  shared: {
-    dir: consoleDir,
-    assert: consoleAssert,
-    trace: consoleTrace,
-    group: consoleGroup,
-    groupEnd: consoleGroupEnd,
-    count: consoleCount,
-    countReset: consoleCountReset,
-    time: consoleTime,
-    timeLog: consoleTimeLog,
-    timeEnd: consoleTimeEnd,
-    table: consoleTable,
-    groupCollapsed: consoleGroup,
-  },
+  shared: sharedConsoleMethods,
   attach(console: unknown, step: unknown, output: unknown): void {
     const state = new ConsoleState(null, "", step as string, table_new(), table_new(), output as JsObject);
     defineData(console as JsObject, symbolConsoleState, state, HIDDEN);

@@ -1,9 +1,10 @@
 // The properties of built-in objects whose values come from `runtime/modules`.
 //
 // The frontend reads such a module only if the program's text has the property's name, and it runs on first use.
+// Each property has accessors of its own, so that naming one links no other.
 
-function requireLinked(value: unknown, name: string): unknown {
-  if (!$isHole(value)) return value;
+/** What `$coreExport` becomes otherwise. */
+function throwNotLinked(name: string): never {
   const message = `'${name}' is not linked, since the program computes that name and has it nowhere in its text`;
   throw makeModuleError(message, "ERR_FEATURE_UNAVAILABLE_ON_PLATFORM");
 }
@@ -12,40 +13,40 @@ function requireLinked(value: unknown, name: string): unknown {
 const fullStreams = $object(null);
 $define(fullStreams, {
   get stdout(): unknown {
-    return requireLinked($coreExport("internal/output", "stdout"), "stdout");
+    return $coreExport("internal/output", "stdout");
   },
   get stderr(): unknown {
-    return requireLinked($coreExport("internal/output", "stderr"), "stderr");
+    return $coreExport("internal/output", "stderr");
   },
 });
 
 $define(processModule, {
   get stdin(): unknown {
-    return requireLinked($coreExport("internal/input", "stdin"), "stdin");
+    return $coreExport("internal/input", "stdin");
   },
 });
 
 $define(fsModule, {
   get createReadStream(): unknown {
-    return requireLinked($coreExport("internal/file-streams", "createReadStream"), "createReadStream");
+    return $coreExport("internal/file-streams", "createReadStream");
   },
   set createReadStream(value: unknown) {
     defineData(fsModule, "createReadStream", value, PLAIN);
   },
   get createWriteStream(): unknown {
-    return requireLinked($coreExport("internal/file-streams", "createWriteStream"), "createWriteStream");
+    return $coreExport("internal/file-streams", "createWriteStream");
   },
   set createWriteStream(value: unknown) {
     defineData(fsModule, "createWriteStream", value, PLAIN);
   },
   get ReadStream(): unknown {
-    return requireLinked($coreExport("internal/file-streams", "ReadStream"), "ReadStream");
+    return $coreExport("internal/file-streams", "ReadStream");
   },
   set ReadStream(value: unknown) {
     defineData(fsModule, "ReadStream", value, PLAIN);
   },
   get WriteStream(): unknown {
-    return requireLinked($coreExport("internal/file-streams", "WriteStream"), "WriteStream");
+    return $coreExport("internal/file-streams", "WriteStream");
   },
   set WriteStream(value: unknown) {
     defineData(fsModule, "WriteStream", value, PLAIN);
@@ -54,40 +55,40 @@ $define(fsModule, {
 
 $define(ttyModule, {
   get ReadStream(): unknown {
-    return requireLinked($coreExport("internal/input", "ReadStream"), "ReadStream");
+    return $coreExport("internal/input", "ReadStream");
   },
   get WriteStream(): unknown {
-    return requireLinked($coreExport("internal/output", "WriteStream"), "WriteStream");
+    return $coreExport("internal/output", "WriteStream");
   },
 });
 
 $define(globalObject, {
   get AbortController(): unknown {
-    return requireLinked($coreExport("internal/abort", "AbortController"), "AbortController");
+    return $coreExport("internal/abort", "AbortController");
   },
   set AbortController(value: unknown) {
     defineData(globalObject, "AbortController", value, HIDDEN);
   },
   get AbortSignal(): unknown {
-    return requireLinked($coreExport("internal/abort", "AbortSignal"), "AbortSignal");
+    return $coreExport("internal/abort", "AbortSignal");
   },
   set AbortSignal(value: unknown) {
     defineData(globalObject, "AbortSignal", value, HIDDEN);
   },
   get CustomEvent(): unknown {
-    return requireLinked($coreExport("internal/event-target", "CustomEvent"), "CustomEvent");
+    return $coreExport("internal/event-target", "CustomEvent");
   },
   set CustomEvent(value: unknown) {
     defineData(globalObject, "CustomEvent", value, HIDDEN);
   },
   get Event(): unknown {
-    return requireLinked($coreExport("internal/event-target", "Event"), "Event");
+    return $coreExport("internal/event-target", "Event");
   },
   set Event(value: unknown) {
     defineData(globalObject, "Event", value, HIDDEN);
   },
   get EventTarget(): unknown {
-    return requireLinked($coreExport("internal/event-target", "EventTarget"), "EventTarget");
+    return $coreExport("internal/event-target", "EventTarget");
   },
   set EventTarget(value: unknown) {
     defineData(globalObject, "EventTarget", value, HIDDEN);

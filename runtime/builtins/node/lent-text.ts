@@ -4,7 +4,6 @@ const workingFolder = (): string => currentDirectory();
 const normalParts = (path: unknown, keepsParents: unknown, isWindows: unknown): string =>
   path_normalize(path as string, !!keepsParents, !!isWindows);
 
-const looksLikeUrl = (value: unknown): boolean => isUrlLike(value);
 const pathOfUrl = (url: unknown): string => fileUrlToPath(url);
 const escapedPath = (path: unknown): string => url_encode_file_path(path as string);
 const unicodeDomain = (domain: unknown): string => url_domain_to_unicode(domain as string);
