@@ -12,6 +12,7 @@ pub struct Encoded {
     /// The locals and the code.
     pub bytes: Vec<u8>,
     pub hints: Vec<BranchHint>,
+    pub locals: u32,
 }
 
 pub struct Encoder<'a> {
@@ -27,7 +28,13 @@ impl<'a> Encoder<'a> {
         let declared = locals.declared().iter().filter_map(|&ty| value_type(ty));
         let declared = declared.chain(vector::needs_local(body).then_some(ValType::V128));
         let bytes = wasm_encoder::Function::new_with_locals_types(declared).into_raw_body();
-        Encoder { body, locals, indices, out: Encoded { bytes, hints: Vec::new() }, ends_in_return: false }
+        Encoder {
+            body,
+            locals,
+            indices,
+            out: Encoded { bytes, hints: Vec::new(), locals: locals.count() },
+            ends_in_return: false,
+        }
     }
 
     pub fn finish(mut self, result: Type) -> Encoded {

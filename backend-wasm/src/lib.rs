@@ -7,6 +7,7 @@
 mod encode;
 mod flow;
 mod indices;
+mod limits;
 mod locals;
 mod reducible;
 mod sections;
@@ -36,6 +37,7 @@ impl std::error::Error for Error {}
 pub fn compile(module: &low::Module) -> Result<Vec<u8>, Error> {
     let indices = indices::Indices::new(module)?;
     let functions: Vec<_> = indices.order.par_iter().map(|&id| compile_func(&module.funcs[id], &indices)).collect();
+    indices.order.iter().zip(&functions).try_for_each(|(&id, encoded)| limits::check(&module.funcs[id], encoded))?;
     let wasm = sections::write(module, &indices, &functions);
     validate(&wasm).map_err(|error| Error(error.to_string()))?;
     Ok(wasm)

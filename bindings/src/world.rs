@@ -53,9 +53,10 @@ pub(crate) const NUMERICS: [Type; 10] =
 
 impl World {
     /// `path` is a file, or a folder with its dependencies in `deps`.
-    pub fn from_wit(path: &Path, name: Option<&str>) -> Result<World, String> {
+    pub fn from_wit(path: &Path, name: Option<&str>, inputs: &aotc_frontend::Inputs) -> Result<World, String> {
         let mut resolve = Resolve::default();
-        let package = resolve.push_path(path).map_err(|error| resolve.render_error(&error))?.0;
+        let (package, files) = resolve.push_path(path).map_err(|error| resolve.render_error(&error))?;
+        files.paths().chain(Some(path).filter(|path| path.is_file())).for_each(|file| inputs.add(file));
         let id = resolve.select_world(&[package], name).map_err(|error| {
             let worlds: Vec<&str> = resolve.packages[package].worlds.keys().map(String::as_str).collect();
             match name {

@@ -1,11 +1,12 @@
 //! Drives the frontend, the midend and a backend.
 
-use crate::{Emit, Error, Options, SizeReport, Target, interface, output};
+use crate::output::Output;
+use crate::{Emit, Error, Options, SizeReport, Target, interface};
 use aotc_ir::high::Program;
 use aotc_ir::low::Boundary;
 use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 /// The parser and the walks over its tree recurse as deep as the source is nested.
@@ -22,18 +23,20 @@ pub fn emit(entry: &Path, options: &Options, form: Emit) -> Result<String, Error
 }
 
 /// Like [`build`], but replaces the file `output`, all at once and only on success. It refuses to
-/// replace a source file of the program.
-pub fn build_file(entry: &Path, output: &Path, options: &Options) -> Result<(), Error> {
-    with_program(entry, options, |program| {
-        output::check_not_source(output, entry, options, &program)?;
-        output::write(output, &binary(program, options)?, options.target == Target::X86_64)
+/// replace any file that the build reads. `-` is standard output.
+///
+/// Gives the files that it read, of which a build script can tell Cargo.
+pub fn build_file(entry: &Path, output: &Path, options: &Options) -> Result<Vec<PathBuf>, Error> {
+    with_inputs(entry, options, |program, inputs| {
+        Output::new(output, &inputs)?.write(&binary(program, options)?, options.target == Target::X86_64)?;
+        Ok(inputs)
     })
 }
 
 /// Like [`build_file`], and says where the bytes went.
 pub fn build_file_with_report(entry: &Path, output: &Path, options: &Options) -> Result<SizeReport, Error> {
-    with_program(entry, options, |program| {
-        output::check_not_source(output, entry, options, &program)?;
+    with_inputs(entry, options, |program, inputs| {
+        let output = Output::new(output, &inputs)?;
         let (mut inventory, boundary) = (aotc_midend::Inventory::default(), program.boundary.clone());
         let module = aotc_midend::compile_with_inventory(program, &options.for_midend(), Some(&mut inventory))?;
         let bytes = encode(&module, &boundary, options)?;
@@ -43,16 +46,15 @@ pub fn build_file_with_report(entry: &Path, output: &Path, options: &Options) ->
             }
             Target::X86_64 => aotc_backend_x64::function_sizes(&module),
         };
-        output::write(output, &bytes, options.target == Target::X86_64)?;
+        output.write(&bytes, options.target == Target::X86_64)?;
         Ok(SizeReport::new(inventory, &code, bytes.len()))
     })
 }
 
 /// Like [`emit`], but writes a file as [`build_file`] does.
 pub fn emit_file(entry: &Path, output: &Path, options: &Options, form: Emit) -> Result<(), Error> {
-    with_program(entry, options, |program| {
-        output::check_not_source(output, entry, options, &program)?;
-        output::write(output, text(entry, program, options, form)?.as_bytes(), false)
+    with_inputs(entry, options, |program, inputs| {
+        Output::new(output, &inputs)?.write(text(entry, program, options, form)?.as_bytes(), false)
     })
 }
 
@@ -61,6 +63,15 @@ pub(crate) fn with_program<T: Send>(
     entry: &Path,
     options: &Options,
     finish: impl FnOnce(Program) -> Result<T, Error> + Send,
+) -> Result<T, Error> {
+    with_inputs(entry, options, |program, _| finish(program))
+}
+
+/// As [`with_program`], and `finish` also gets every file that was read.
+pub(crate) fn with_inputs<T: Send>(
+    entry: &Path,
+    options: &Options,
+    finish: impl FnOnce(Program, Vec<PathBuf>) -> Result<T, Error> + Send,
 ) -> Result<T, Error> {
     static POOL: LazyLock<Result<ThreadPool, ThreadPoolBuildError>> =
         LazyLock::new(|| ThreadPoolBuilder::new().stack_size(COMPILER_STACK_BYTES).build());
@@ -71,14 +82,16 @@ pub(crate) fn with_program<T: Send>(
         POOL.as_ref().map_err(|error| Error::Request(format!("cannot start the compiler's threads: {error}")))?;
     let compile = || {
         options.begin(Some("reading"));
-        let aotc_bindings::Bindings { glue, boundary } = interface::bind(entry, options)?;
-        let program = aotc_frontend::compile(entry, &aotc_frontend::Options { glue, ..options.for_frontend() });
-        let program = Program { boundary, ..program.map_err(Error::Source)? };
+        let frontend = options.for_frontend();
+        let aotc_bindings::Bindings { glue, boundary } = interface::bind(entry, options, &frontend)?;
+        let frontend = aotc_frontend::Options { glue, ..frontend };
+        let program = Program { boundary, ..aotc_frontend::compile(entry, &frontend).map_err(Error::Source)? };
+        options.profile.iter().filter_map(|profile| profile.file.as_ref()).for_each(|file| frontend.inputs.add(file));
         if let Some((profile, warn)) = options.profile.as_ref().zip(options.on_warning) {
             profile.warning(entry, &program).iter().for_each(warn);
         }
         options.begin(Some("analysing"));
-        finish(program)
+        finish(program, frontend.inputs.paths())
     };
     let result = catch_unwind(AssertUnwindSafe(|| pool.install(compile)));
     options.begin(None);

@@ -22,17 +22,17 @@ pub enum Interface {
     },
 }
 
-fn world(entry: &Path, options: &Options) -> Result<Option<World>, Error> {
+fn world(entry: &Path, options: &Options, frontend: &aotc_frontend::Options) -> Result<Option<World>, Error> {
     match &options.interface {
         Interface::Command => Ok(None),
         Interface::Library => {
-            let signatures = aotc_frontend::signatures(entry, &options.for_frontend()).map_err(Error::Source)?;
+            let signatures = aotc_frontend::signatures(entry, frontend).map_err(Error::Source)?;
             let name = entry.file_stem().unwrap_or_default().to_string_lossy();
             World::from_signatures(&signatures, &name).map(Some).map_err(Error::Source)
         }
-        Interface::Wit { path, world } => {
-            World::from_wit(path, world.as_deref()).map(Some).map_err(|error| Error::file("use", path, error))
-        }
+        Interface::Wit { path, world } => World::from_wit(path, world.as_deref(), &frontend.inputs)
+            .map(Some)
+            .map_err(|error| Error::file("use", path, error)),
     }
 }
 
@@ -47,14 +47,14 @@ pub(crate) fn check_target(options: &Options, target: Target) -> Result<(), Erro
     Err(Error::Request(format!("`{option}` is for `--target wasm`, not `{target}`")))
 }
 
-pub(crate) fn bind(entry: &Path, options: &Options) -> Result<Bindings, Error> {
+pub(crate) fn bind(entry: &Path, options: &Options, frontend: &aotc_frontend::Options) -> Result<Bindings, Error> {
     check_target(options, options.target)?;
-    let Some(world) = world(entry, options)? else {
+    let Some(world) = world(entry, options, frontend)? else {
         return Ok(if options.component { Bindings::for_command() } else { Bindings::default() });
     };
     let is_from_wit = options.interface != Interface::Library;
     let exported = match is_from_wit && world.has_exports() {
-        true => aotc_frontend::exported_names(entry, &options.for_frontend()).map_err(Error::Source)?,
+        true => aotc_frontend::exported_names(entry, frontend).map_err(Error::Source)?,
         false => Vec::new(),
     };
     let mut bindings = world.bind(&exported, is_from_wit && !options.component).map_err(Error::Request)?;
@@ -64,7 +64,7 @@ pub(crate) fn bind(entry: &Path, options: &Options) -> Result<Bindings, Error> {
 
 pub(crate) fn to_wit(entry: &Path, options: &Options) -> Result<String, Error> {
     let no_world = || Error::Request("`--emit wit` needs `--lib` or `--wit`".into());
-    world(entry, options)?.ok_or_else(no_world)?.to_text().map_err(Error::Request)
+    world(entry, options, &options.for_frontend())?.ok_or_else(no_world)?.to_text().map_err(Error::Request)
 }
 
 /// Adds the world to a module, and makes it a component if that was asked for.

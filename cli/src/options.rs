@@ -110,15 +110,7 @@ impl Options {
 
     pub(crate) fn for_frontend(&self) -> aotc_frontend::Options {
         let Options { source_type, parts, conditions, defines, on_warning, on_embed, .. } = self.clone();
-        aotc_frontend::Options {
-            source_type,
-            parts,
-            conditions,
-            defines,
-            on_warning,
-            on_embed,
-            glue: Default::default(),
-        }
+        aotc_frontend::Options { source_type, parts, conditions, defines, on_warning, on_embed, ..Default::default() }
     }
 
     pub(crate) fn for_midend(&self) -> aotc_midend::Options {

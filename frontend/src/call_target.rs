@@ -3,13 +3,14 @@
 //! The parser refuses that. So the text is parsed again with a property after each such call, and
 //! the tree is then fitted to the real text. The property is left with an empty name, as a mark.
 
+use crate::nesting;
 use oxc::allocator::Allocator;
 use oxc::ast::ast::{
     AssignmentExpression, Expression, ForStatementLeft, SimpleAssignmentTarget, StaticMemberExpression,
     UpdateExpression,
 };
 use oxc::ast_visit::{VisitMut, walk_mut};
-use oxc::parser::{Parser, ParserReturn};
+use oxc::parser::ParserReturn;
 use oxc::span::{SourceType, Span};
 
 const PROPERTY: &str = ".$";
@@ -32,7 +33,7 @@ pub fn parse_again<'a>(
     let mut parsed = loop {
         patched.insert_str(end as usize, PROPERTY);
         fit.ends.push(end + PROPERTY.len() as u32);
-        let parsed = Parser::new(allocator, allocator.alloc_str(&patched), syntax).parse();
+        let parsed = nesting::parse(allocator, "", allocator.alloc_str(&patched), syntax).ok()?;
         match refused_call(&patched, &parsed) {
             Some(next) if next > end && fit.ends.len() < MAX_CALLS => end = next,
             _ => break parsed,

@@ -4,6 +4,9 @@ use oxc::diagnostics::OxcDiagnostic;
 use oxc::span::Span;
 use std::fmt;
 
+/// Each error costs a search for its line and a copy of it, so further ones are left out.
+pub const MAX_ERRORS: usize = 100;
+
 /// An error or a warning. Displays as its place and message, on one line.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Diagnostic {
@@ -35,7 +38,9 @@ impl Diagnostic {
         let line_start = text[..start].rfind('\n').map_or(0, |newline| newline + 1);
         let line_end = text[start..].find(['\r', '\n']).map_or(text.len(), |length| start + length);
         let end = text.floor_char_boundary(span.end as usize).clamp(start, line_end);
+        let has_nul = text[line_start..line_end].contains('\0');
         Diagnostic {
+            help: has_nul.then(|| "this line has a NUL character; if the file is UTF-16, save it as UTF-8".into()),
             line: text[..start].matches('\n').count() as u32 + 1,
             column: text[line_start..start].chars().count() as u32 + 1,
             source_line: text[line_start..line_end].to_owned(),
@@ -48,14 +53,25 @@ impl Diagnostic {
         let labels = &error.labels;
         let label = labels.iter().find(|label| label.primary()).or(labels.iter().last());
         let span = label.map_or(Span::default(), |label| Span::sized(label.offset(), label.len()));
+        let place = Diagnostic::at(file, text, span, format!("SyntaxError: {}", error.message));
         Diagnostic {
             notes: error.note.iter().map(ToString::to_string).collect(),
             help: match &*error.message {
                 "Unexpected JSX expression" => Some("JSX needs a file that ends in .jsx or .tsx".into()),
-                _ => error.help.as_ref().map(ToString::to_string),
+                _ => place.help.or(error.help.as_ref().map(ToString::to_string)),
             },
-            ..Diagnostic::at(file, text, span, format!("SyntaxError: {}", error.message))
+            ..place
         }
+    }
+
+    /// Fails if there are any errors.
+    pub(crate) fn check_syntax<'e>(
+        file: &str,
+        text: &str,
+        errors: impl Iterator<Item = &'e OxcDiagnostic>,
+    ) -> Result<(), Vec<Diagnostic>> {
+        let errors: Vec<_> = errors.take(MAX_ERRORS).map(|error| Diagnostic::syntax(file, text, error)).collect();
+        if errors.is_empty() { Ok(()) } else { Err(errors) }
     }
 
     pub(crate) fn is_syntax_error(&self) -> bool {

@@ -5,10 +5,12 @@
 
 mod call_target;
 mod diagnostic;
+mod inputs;
 mod library;
 mod literal;
 mod lower;
 mod modules;
+mod nesting;
 mod output;
 mod parse;
 mod parts;
@@ -18,6 +20,7 @@ mod ssa;
 mod transform;
 
 pub use diagnostic::Diagnostic;
+pub use inputs::Inputs;
 pub use modules::{Glue, GlueModule};
 pub use parts::{Part, PartFault};
 pub use signatures::{Field, Numeric, Signature, Signatures, TypeIndex, ValueType, exported_names, signatures};
@@ -56,9 +59,11 @@ pub struct Options {
     /// Is told the name and size of each file that is embedded for `fs` to read.
     pub on_embed: Option<fn(&str, usize)>,
     pub glue: Glue,
+    /// Gains each file that is read.
+    pub inputs: Inputs,
 }
 
-/// The parser and the walks over its tree recurse, as far as `parse` lets code nest.
+/// The parser and the walks over its tree recurse, as far as `nesting` lets code nest.
 /// Only the pages that they touch cost memory.
 const STACK_BYTES: usize = 1 << 30;
 
@@ -68,15 +73,17 @@ pub fn compile(entry: &Path, options: &Options) -> Result<Program, Vec<Diagnosti
 }
 
 fn with_large_stack<T: Send>(entry: &Path, work: impl FnOnce() -> T + Send) -> Result<T, Vec<Diagnostic>> {
+    on_stack(STACK_BYTES, work).map_err(|error| {
+        let message = format!("cannot reserve a stack for the parser: {error}");
+        vec![Diagnostic::in_file(&entry.to_string_lossy(), message)]
+    })
+}
+
+fn on_stack<T: Send>(bytes: usize, work: impl FnOnce() -> T + Send) -> std::io::Result<T> {
     std::thread::scope(|threads| {
-        let builder = std::thread::Builder::new().name("frontend".into()).stack_size(STACK_BYTES);
-        match builder.spawn_scoped(threads, work) {
-            Ok(thread) => Ok(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))),
-            Err(error) => {
-                let message = format!("cannot reserve a stack for the parser: {error}");
-                Err(vec![Diagnostic::in_file(&entry.to_string_lossy(), message)])
-            }
-        }
+        let thread =
+            std::thread::Builder::new().name("frontend".into()).stack_size(bytes).spawn_scoped(threads, work)?;
+        Ok(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
     })
 }
 

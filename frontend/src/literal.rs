@@ -8,7 +8,7 @@ use oxc::ast::ast::{
 use oxc::syntax::number::ToJsString;
 
 /// With `lone_surrogates`, the parser writes each of them, and U+FFFD, as U+FFFD and four hex digits.
-fn units(text: &str, lone_surrogates: bool) -> Vec<u16> {
+pub fn units(text: &str, lone_surrogates: bool) -> Vec<u16> {
     if !lone_surrogates {
         return text.encode_utf16().collect();
     }
@@ -75,8 +75,9 @@ impl Output {
         // The parser gives base ten, and a digit holds nineteen places of that.
         for places in literal.value.as_bytes().chunks(19) {
             let mut carry = places.iter().fold(0, |sum, place| sum * 10 + u128::from(place - b'0'));
+            let scale = 10u64.pow(places.len() as u32);
             for digit in &mut digits {
-                carry += u128::from(*digit) * 10u128.pow(places.len() as u32);
+                carry += u128::from(*digit) * u128::from(scale);
                 *digit = carry as u64;
                 carry >>= 64;
             }

@@ -1,6 +1,6 @@
 //! The program as it is being built, the errors so far, and the functions whose code is still to come.
 
-use crate::Diagnostic;
+use crate::diagnostic::{Diagnostic, MAX_ERRORS};
 use crate::scope::FunctionId;
 use aotc_ir::high::{
     CellId, Constant, FuncId, FuncKind, Key, Program, Property, Scope, ScopeSlot, Slot, SourceFile, StaticCell,
@@ -36,7 +36,9 @@ impl Output {
     }
 
     pub fn error(&mut self, file: u32, span: Span, message: impl Into<String>) {
-        self.errors.push(self.diagnostic(file, span, message));
+        if self.errors.len() < MAX_ERRORS {
+            self.errors.push(self.diagnostic(file, span, message));
+        }
     }
 
     pub fn intern(&mut self, text: &str) -> StrId {

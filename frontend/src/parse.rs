@@ -1,25 +1,18 @@
 //! Turns one file into a JavaScript syntax tree that has no early errors.
 
 use crate::transform::{self, Settings, has_jsx, is_typescript};
-use crate::{Diagnostic, SourceType, call_target};
+use crate::{Diagnostic, SourceType, call_target, nesting};
 use aotc_ir::high::Type;
 use oxc::allocator::Allocator;
-use oxc::ast::ast::{
-    AssignmentTarget, BindingPattern, Decorator, Expression, FormalParameter, Program, Statement, TSType,
-};
+use oxc::ast::ast::{BigIntLiteral, Decorator, FormalParameter, Program, TSType};
 use oxc::ast_visit::{Visit, walk};
 use oxc::diagnostics::{Diagnostics, OxcDiagnostic};
-use oxc::parser::Parser;
 use oxc::semantic::SemanticBuilder;
-use oxc::span::{self, GetSpan, Span};
+use oxc::span::{self, Span};
 use rustc_hash::FxHashMap;
-use std::path::Path;
 
-/// How deep a syntax tree may be.
-const MAX_DEPTH: u32 = 20_000;
-/// Checked before parsing, which recurses too. Brackets in strings and comments count, so it is generous.
-const MAX_OPEN_BRACKETS: u32 = 100_000;
-const TOO_DEEP: &str = "this code is nested too deeply";
+/// Converting a literal takes time by the square of its length.
+const MAX_BIGINT_DIGITS: usize = 100_000;
 
 pub struct Parsed<'a> {
     pub program: &'a Program<'a>,
@@ -28,28 +21,8 @@ pub struct Parsed<'a> {
     pub hints: FxHashMap<u32, Type>,
 }
 
-pub fn read(path: &Path, name: &str) -> Result<String, Vec<Diagnostic>> {
-    let bytes =
-        std::fs::read(path).map_err(|error| vec![Diagnostic::in_file(name, format!("cannot read {name}: {error}"))])?;
-    let mut text = String::from_utf8(bytes).map_err(|error| {
-        let offset = error.utf8_error().valid_up_to() as u32;
-        let text = String::from_utf8_lossy(error.as_bytes());
-        let error = Diagnostic::at(name, &text, Span::sized(offset, 1), "this file is not valid UTF-8");
-        vec![error.with_help("save it as UTF-8")]
-    })?;
-    // UTF-16 without a mark can be valid UTF-8, but has a zero in its first character.
-    if text.bytes().take(2).any(|byte| byte == 0) && !text.starts_with(['"', '\'', '`']) {
-        return Err(vec![Diagnostic::in_file(name, "this file is not UTF-8 text").with_help("save it as UTF-8")]);
-    }
-    if text.starts_with('\u{FEFF}') {
-        text.remove(0);
-    }
-    Ok(text)
-}
-
 /// Leaves it to the caller to check whether `super`, `new.target` and private names are allowed.
 pub fn parse_eval<'a>(allocator: &'a Allocator, text: &'a str) -> Result<Parsed<'a>, Vec<Diagnostic>> {
-    check_brackets("eval", text)?;
     parse_as(allocator, "eval", text, SourceType::Script, Reading::Eval, Settings::default())
 }
 
@@ -61,7 +34,6 @@ pub fn parse<'a>(
     source_type: Option<SourceType>,
     settings: Settings,
 ) -> Result<Parsed<'a>, Vec<Diagnostic>> {
-    check_brackets(name, text)?;
     if let Some(source_type) = source_type {
         return parse_as(allocator, name, text, source_type, Reading::Certain, settings);
     }
@@ -72,21 +44,6 @@ pub fn parse<'a>(
             if place(&as_commonjs) > place(&as_module) { as_commonjs } else { as_module }
         })
     })
-}
-
-pub fn check_brackets(name: &str, text: &str) -> Result<(), Vec<Diagnostic>> {
-    let mut open = 0u32;
-    for (offset, byte) in text.bytes().enumerate() {
-        match byte {
-            b'(' | b'[' | b'{' if open == MAX_OPEN_BRACKETS => {
-                return Err(vec![Diagnostic::at(name, text, Span::sized(offset as u32, 1), TOO_DEEP)]);
-            }
-            b'(' | b'[' | b'{' => open += 1,
-            b')' | b']' | b'}' => open = open.saturating_sub(1),
-            _ => {}
-        }
-    }
-    Ok(())
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -114,8 +71,7 @@ fn parse_as<'a>(
 ) -> Result<Parsed<'a>, Vec<Diagnostic>> {
     let check = |diagnostics: &Diagnostics| {
         let errors = diagnostics.errors().filter(|error| reading != Reading::Eval || !depends_on_place(error));
-        let errors: Vec<_> = errors.map(|error| Diagnostic::syntax(name, text, error)).collect();
-        if errors.is_empty() { Ok(()) } else { Err(errors) }
+        Diagnostic::check_syntax(name, text, errors)
     };
     let syntax = match source_type {
         SourceType::Module => span::SourceType::mjs(),
@@ -123,7 +79,7 @@ fn parse_as<'a>(
         SourceType::Script => span::SourceType::script(),
     };
     let syntax = syntax.with_typescript(is_typescript(name)).with_jsx(has_jsx(name));
-    let parsed = Parser::new(allocator, text, syntax).parse();
+    let parsed = nesting::parse(allocator, name, text, syntax)?;
     let parsed = call_target::parse_again(allocator, text, syntax, &parsed).unwrap_or(parsed);
     let is_module = match is_typescript(name) {
         true => parsed.program.body.iter().any(transform::is_module_syntax),
@@ -137,8 +93,9 @@ fn parse_as<'a>(
 
     let mut survey = Survey::default();
     survey.visit_program(program);
-    if let Some(span) = survey.too_deep {
-        return Err(vec![Diagnostic::at(name, text, span, TOO_DEEP)]);
+    if let Some(span) = survey.long_bigint {
+        let message = format!("this BigInt has more than {MAX_BIGINT_DIGITS} decimal digits");
+        return Err(vec![Diagnostic::at(name, text, span, message).with_help("make it from a string with `BigInt()`")]);
     }
     if let Some(span) = survey.decorator.filter(|_| !(is_typescript(name) && settings.has_legacy_decorators())) {
         let error = Diagnostic::at(name, text, span, "SyntaxError: standard decorators are not supported");
@@ -156,46 +113,19 @@ fn parse_as<'a>(
     Ok(Parsed { program, source_type, hints: survey.hints })
 }
 
-/// Measures the depth of a tree, and notes annotations before they are stripped.
+/// Notes what may be refused, and the annotations before they are stripped.
 #[derive(Default)]
 struct Survey {
-    depth: u32,
-    too_deep: Option<Span>,
+    long_bigint: Option<Span>,
     decorator: Option<Span>,
     hints: FxHashMap<u32, Type>,
 }
 
-impl Survey {
-    fn descend(&mut self, node: &impl GetSpan, walk: impl FnOnce(&mut Survey)) {
-        if self.depth == MAX_DEPTH {
-            self.too_deep.get_or_insert(node.span());
-            return;
-        }
-        self.depth += 1;
-        walk(self);
-        self.depth -= 1;
-    }
-}
-
 impl<'a> Visit<'a> for Survey {
-    fn visit_expression(&mut self, it: &Expression<'a>) {
-        self.descend(it, |this| walk::walk_expression(this, it));
-    }
-
-    fn visit_statement(&mut self, it: &Statement<'a>) {
-        self.descend(it, |this| walk::walk_statement(this, it));
-    }
-
-    fn visit_binding_pattern(&mut self, it: &BindingPattern<'a>) {
-        self.descend(it, |this| walk::walk_binding_pattern(this, it));
-    }
-
-    fn visit_assignment_target(&mut self, it: &AssignmentTarget<'a>) {
-        self.descend(it, |this| walk::walk_assignment_target(this, it));
-    }
-
-    fn visit_ts_type(&mut self, it: &TSType<'a>) {
-        self.descend(it, |this| walk::walk_ts_type(this, it));
+    fn visit_big_int_literal(&mut self, it: &BigIntLiteral<'a>) {
+        if it.value.len() > MAX_BIGINT_DIGITS {
+            self.long_bigint.get_or_insert(it.span);
+        }
     }
 
     fn visit_decorator(&mut self, it: &Decorator<'a>) {

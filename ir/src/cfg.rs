@@ -83,13 +83,10 @@ impl Cfg {
         (first..end).contains(&self.subtree[below].0)
     }
 
-    pub fn common_dominator(&self, mut a: Block, mut b: Block) -> Block {
-        while a != b {
-            if self.rank[a] > self.rank[b] {
-                a = self.idom[a].unwrap();
-            } else {
-                b = self.idom[b].unwrap();
-            }
+    /// It walks up from `a` alone, so a fold over many blocks costs one walk.
+    pub fn common_dominator(&self, mut a: Block, b: Block) -> Block {
+        while !self.dominates(a, b) {
+            a = self.idom[a].unwrap();
         }
         a
     }
@@ -111,16 +108,33 @@ impl Cfg {
     }
 
     fn find_dominators(&mut self) {
+        let mut is_passed = SecondaryMap::new();
         let mut changed = true;
         while std::mem::take(&mut changed) {
             for index in 1..self.order.len() {
                 let block = self.order[index];
-                let seen = self.preds[block].iter().copied().filter(|&p| p == Block::ENTRY || self.idom[p].is_some());
-                let idom = seen.rev().reduce(|a, b| self.common_dominator(a, b));
+                let idom = self.dominator_of_preds(block, &mut is_passed);
                 changed |= idom != self.idom(block);
                 self.idom[block] = idom.into();
             }
         }
+    }
+
+    /// All that a walk passes lies below the answer so far, so a later walk stops there, and many edges cost one walk.
+    fn dominator_of_preds(&self, block: Block, is_passed: &mut SecondaryMap<Block, bool>) -> Option<Block> {
+        let mut seen = self.preds[block].iter().copied().filter(|&p| p == Block::ENTRY || self.idom[p].is_some());
+        let mut top = seen.next()?;
+        let mut passed = SmallVec::<[Block; 16]>::new();
+        for mut other in seen {
+            while other != top && !is_passed[other] {
+                let lower = if self.rank[other] > self.rank[top] { &mut other } else { &mut top };
+                is_passed[*lower] = true;
+                passed.push(*lower);
+                *lower = self.idom[*lower].unwrap();
+            }
+        }
+        passed.into_iter().for_each(|block| is_passed[block] = false);
+        Some(top)
     }
 
     fn number_dominator_tree(&mut self) {

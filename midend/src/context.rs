@@ -8,6 +8,9 @@ use cranelift_entity::{EntityRef, SecondaryMap};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::{Mutex, OnceLock};
 
+/// A larger function is compiled for size, so that it stays within what Wasm engines accept.
+const HUGE_INSTRUCTIONS: usize = 50_000;
+
 /// The keys that the midend looks for.
 pub struct Names {
     pub length: Key,
@@ -173,13 +176,25 @@ impl Cx {
         self.instance_capacity[id].unwrap_or(own.saturating_add(SPARE)).min(aotc_layout::object::MAX_CAPACITY)
     }
 
+    pub fn is_huge(&self, id: FuncId) -> bool {
+        self.program.funcs[id].body.nodes.len() > HUGE_INSTRUCTIONS
+    }
+
     pub fn function_name(&self, id: FuncId) -> String {
         let name = self.program.strings.text(self.program.funcs[id].name);
         if name.is_empty() { format!("anonymous.{}", id.index()) } else { name }
     }
 
     pub fn display_name(&self, id: FuncId, body: lower::Body) -> String {
-        let name = self.function_name(id);
+        let mut name = self.function_name(id);
+        if self.is_huge(id) {
+            // An engine's limit may refuse it, and the message must say where it is.
+            let origin = self.program.funcs[id].origin;
+            if let Some(file) = self.program.files.get(origin.file as usize) {
+                let line = file.text.bytes().take(origin.offset as usize).filter(|&byte| byte == b'\n').count() + 1;
+                name = format!("{name} ({}:{line})", file.name);
+            }
+        }
         let name = self.options.journal.as_ref().and_then(|journal| journal.symbol(&name, id)).unwrap_or(name);
         name + if body == lower::Body::Fallback(id) { ".generic" } else { "" }
     }

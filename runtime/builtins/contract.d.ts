@@ -65,6 +65,8 @@ interface Contract {
   deleteKeyed(receiver: unknown, key: unknown, strict: boolean): boolean;
   /** CopyDataProperties. */
   copyDataProperties(target: JsObject, source: unknown, excluded: Key[] | undefined): void;
+  /** Makes the value of a large literal from its JSON text. */
+  jsonParse(text: string): unknown;
   /** The keys for `for…in`. The list may be shared, so nobody changes it. */
   forInKeys(value: unknown): string[];
   /** Whether `for…in` should still visit a key from that list. */

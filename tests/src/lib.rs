@@ -4,6 +4,8 @@
 
 mod checks;
 mod corpus;
+mod shapes;
 
 pub use checks::{check_lines, expect_same, first_difference};
 pub use corpus::{Program, files_with_extension, programs, programs_folder, programs_in};
+pub use shapes::{Shape, shapes};

@@ -3,8 +3,9 @@
 mod html;
 mod text;
 
-use crate::build::with_program;
-use crate::{Error, Options, Target, output};
+use crate::build::{with_inputs, with_program};
+use crate::output::Output;
+use crate::{Error, Options, Target};
 use aotc_ir::high::Program;
 use aotc_midend::explain::{Explanation, File, Kind, Tier};
 use std::path::Path;
@@ -83,9 +84,8 @@ pub fn explain_text(entry: &Path, options: &Options, selection: &Selection) -> R
 
 /// Writes one self-contained page, with each function's source beside its IR after each pass and its final code.
 pub fn explain_html_file(entry: &Path, output: &Path, options: &Options, selection: &Selection) -> Result<(), Error> {
-    with_program(entry, options, |program| {
-        output::check_not_source(output, entry, options, &program)?;
-        output::write(output, page(entry, program, options, selection)?.as_bytes(), false)
+    with_inputs(entry, options, |program, inputs| {
+        Output::new(output, &inputs)?.write(page(entry, program, options, selection)?.as_bytes(), false)
     })
 }
 

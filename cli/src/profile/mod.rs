@@ -8,7 +8,7 @@ use crate::{Diagnostic, Error, Options};
 use aotc_ir::high::Program;
 use aotc_midend::profile::{self, Profiling};
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// A build warns if more than one in this many of the profile's functions have changed.
@@ -18,20 +18,25 @@ const STALE_SHARE: usize = 4;
 ///
 /// Displays as the text of its file.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Profile(Arc<profile::Profile>);
+pub struct Profile {
+    records: Arc<profile::Profile>,
+    /// What it was read from.
+    pub(crate) file: Option<PathBuf>,
+}
 
 impl Profile {
     /// Reads a file that `aotc profile` wrote.
     pub fn read(path: &Path) -> Result<Profile, Error> {
-        let bytes = std::fs::read(path).map_err(|error| Error::file("read", path, error))?;
-        json::parse(&bytes).map(|profile| Profile(profile.into())).map_err(|fault| {
+        let text = std::fs::read_to_string(path).map_err(|error| Error::file("read", path, error))?;
+        let records = json::parse(text.trim_start_matches('\u{FEFF}').as_bytes()).map_err(|fault| {
             Error::file("use the profile", path, format_args!("{fault}\nhelp: make it again with `aotc profile`"))
-        })
+        })?;
+        Ok(Profile { records: records.into(), file: Some(path.to_owned()) })
     }
 
     /// A warning, if much of the profile is for code that the program does not have.
     pub(crate) fn warning(&self, entry: &Path, program: &Program) -> Option<Diagnostic> {
-        let (changed, all) = self.0.staleness(program);
+        let (changed, all) = self.records.staleness(program);
         (changed > all / STALE_SHARE).then(|| Diagnostic {
             message: format!("{changed} of the {all} functions that ran in the profile have changed or gone"),
             file: entry.display().to_string(),
@@ -44,7 +49,7 @@ impl Profile {
 
 impl fmt::Display for Profile {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        json::write(&self.0, f)
+        json::write(&self.records, f)
     }
 }
 
@@ -52,7 +57,7 @@ impl Options {
     pub(crate) fn profiling(&self) -> Profiling {
         match (&self.training, &self.profile) {
             (Some(training), _) => Profiling::Train(training.clone()),
-            (None, Some(profile)) => Profiling::Use(profile.0.clone()),
+            (None, Some(profile)) => Profiling::Use(profile.records.clone()),
             (None, None) => Profiling::Off,
         }
     }

@@ -1,8 +1,9 @@
 //! Training runs.
 
 use super::Profile;
-use crate::build::with_program;
-use crate::{Error, Grant, Level, Options, Outcome, RunOptions, Status, Target, output};
+use crate::build::with_inputs;
+use crate::output::Output;
+use crate::{Error, Grant, Level, Options, Outcome, RunOptions, Status, Target};
 use aotc_midend::profile::Training;
 use std::path::Path;
 use std::sync::Arc;
@@ -25,7 +26,7 @@ pub fn profile(entry: &Path, options: &Options, how: &RunOptions) -> Result<(Pro
 
     let outcome = crate::run(entry, &options, &how)?;
     match (std::fs::read(records).ok().and_then(|records| training.profile(&records)), &outcome.status) {
-        (Some(profile), Status::Exited(_)) => Ok((Profile(profile.into()), outcome)),
+        (Some(profile), Status::Exited(_)) => Ok((Profile { records: profile.into(), file: None }, outcome)),
         (_, status) => Err(Error::Request(format!("the program {status}, and left no profile"))),
     }
 }
@@ -34,10 +35,7 @@ pub fn profile(entry: &Path, options: &Options, how: &RunOptions) -> Result<(Pro
 pub fn profile_file(entry: &Path, output: &Path, options: &Options, how: &RunOptions) -> Result<Outcome, Error> {
     // A run may be long, so what can be refused is refused before it.
     let quiet = Options { on_warning: None, on_phase: None, ..options.clone() };
-    with_program(entry, &quiet, |program| output::check_not_source(output, entry, options, &program))?;
-    if std::path::absolute(output).is_ok_and(|path| path.is_dir() || !path.parent().is_some_and(Path::is_dir)) {
-        return Err(Error::file("write", output, "it is a folder, or lies in none"));
-    }
+    let output = with_inputs(entry, &quiet, |_, inputs| Output::new(output, &inputs))?;
     let (profile, outcome) = profile(entry, options, how)?;
-    output::write(output, profile.to_string().as_bytes(), false).map(|()| outcome)
+    output.write(profile.to_string().as_bytes(), false).map(|()| outcome)
 }

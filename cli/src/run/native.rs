@@ -5,9 +5,11 @@
 
 use super::{Outcome, RunOptions, Stats, Status};
 use crate::Error;
+use rustix::fs::{MemfdFlags, memfd_create};
+use std::fs::File;
 use std::io::{self, ErrorKind, Read, Write};
+use std::os::fd::AsRawFd;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::path::PathBuf;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
@@ -16,7 +18,8 @@ use std::time::Duration;
 const LONGEST_REPORT: usize = 256;
 
 pub struct Executable {
-    folder: tempfile::TempDir,
+    /// It lies in memory, so that an interrupted run leaves nothing behind.
+    file: File,
     /// Whether it ends standard error with its counters.
     reports: bool,
 }
@@ -27,17 +30,14 @@ fn cannot_run(error: io::Error) -> Error {
 
 impl Executable {
     pub fn new(bytes: &[u8], reports: bool) -> Result<Executable, Error> {
-        let executable = Executable { folder: tempfile::tempdir().map_err(cannot_run)?, reports };
-        crate::output::write(&executable.path(), bytes, true)?;
-        Ok(executable)
-    }
-
-    fn path(&self) -> PathBuf {
-        self.folder.path().join("program")
+        let file = memfd_create("program", MemfdFlags::CLOEXEC).map_err(|error| cannot_run(error.into()))?;
+        let mut file = File::from(file);
+        file.write_all(bytes).map_err(cannot_run)?;
+        Ok(Executable { file, reports })
     }
 
     fn start(&self, how: &RunOptions) -> io::Result<Child> {
-        let mut command = Command::new(self.path());
+        let mut command = Command::new(format!("/proc/self/fd/{}", self.file.as_raw_fd()));
         command.arg0("program").args(&how.args);
         if how.capture {
             // What is captured is to be compared, so it must not depend on the machine.
@@ -54,16 +54,7 @@ impl Executable {
             // SAFETY: the closure makes one system call, and neither allocates nor takes a lock.
             unsafe { command.pre_exec(trace_me) };
         }
-        // A child that another thread started as we wrote the file holds it open for a moment.
-        for _ in 0..500 {
-            match command.spawn() {
-                Err(error) if error.kind() == ErrorKind::ExecutableFileBusy => {
-                    std::thread::sleep(Duration::from_millis(10))
-                }
-                started => return started,
-            }
-        }
-        Err(ErrorKind::ExecutableFileBusy.into())
+        command.spawn()
     }
 
     pub fn run(&self, how: &RunOptions) -> Result<Outcome, Error> {

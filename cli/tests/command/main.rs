@@ -5,6 +5,7 @@ mod explain;
 mod folder;
 mod host;
 mod messages;
+mod output;
 mod profile;
 mod sandbox;
 mod sources;
@@ -63,16 +64,6 @@ fn a_compile_error_shows_its_place_and_keeps_the_old_output() {
     assert!(ran.stderr.starts_with("error: SyntaxError"));
     assert_eq!(folder.read("out"), b"old");
     assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 2);
-}
-
-#[test]
-fn never_writes_over_a_source() {
-    let folder = Folder::with(&[("main.mjs", "import './lib.mjs';"), ("lib.mjs", HELLO)]);
-    std::os::unix::fs::symlink("lib.mjs", folder.path("link")).unwrap();
-    for output in ["main.mjs", "./lib.mjs", "link", "lib.mjs --emit high-ir"] {
-        folder.fails(&format!("build main.mjs -o {output}"), "is a source file");
-    }
-    assert_eq!(folder.read("lib.mjs"), HELLO.as_bytes());
 }
 
 #[test]

@@ -9,6 +9,7 @@ mod class;
 mod control;
 mod core_module;
 mod coroutine;
+mod data;
 mod eval;
 mod expression;
 mod function;

@@ -1,6 +1,7 @@
 //! Object and array literals.
 
 use super::Lower;
+use super::data::Run;
 use super::expression::Name;
 use super::place::PropertyKey;
 use crate::scope::node;
@@ -12,20 +13,20 @@ use oxc::ast::ast::{
     self, ArrayExpression, ArrayExpressionElement, Expression, ObjectExpression, ObjectProperty, ObjectPropertyKind,
     PropertyKind,
 };
-use oxc::span::GetSpan;
 
 /// The inline slots of an object that will probably get more properties.
 const OPEN_CAPACITY: usize = 4;
 /// What a literal allows for the properties that are spread into it.
 const SPREAD_CAPACITY: usize = 6;
 /// A longer array literal is copied from static data if it can be, and else grows one element at a time.
-const MAX_INLINE_ELEMENTS: usize = 64;
+pub const MAX_INLINE_ELEMENTS: usize = 64;
 
 /// A part of an array literal or of an argument list.
 pub enum Item<'a> {
     Value(&'a Expression<'a>),
     Spread(&'a ast::SpreadElement<'a>),
     Hole,
+    Data(&'a [ArrayExpressionElement<'a>]),
 }
 
 impl<'a> Lower<'_, 'a> {
@@ -53,10 +54,15 @@ impl<'a> Lower<'_, 'a> {
             let list = self.static_list(constants);
             return self.copy_list(list, 0);
         }
-        self.list(it.elements.iter().map(|element| match element {
-            ArrayExpressionElement::SpreadElement(it) => Item::Spread(it),
-            ArrayExpressionElement::Elision(_) => Item::Hole,
-            _ => Item::Value(element.to_expression()),
+        let runs = self.runs(it.elements.as_slice());
+        if let [Run::Data(elements)] = runs[..] {
+            return self.parse_data(elements);
+        }
+        self.list(runs.into_iter().map(|run| match run {
+            Run::Code(ArrayExpressionElement::SpreadElement(it)) => Item::Spread(it),
+            Run::Code(ArrayExpressionElement::Elision(_)) => Item::Hole,
+            Run::Code(element) => Item::Value(element.to_expression()),
+            Run::Data(elements) => Item::Data(elements),
         }))
     }
 
@@ -64,7 +70,7 @@ impl<'a> Lower<'_, 'a> {
         let mut items = items.peekable();
         let mut leading = Vec::new();
         while let Some(item) =
-            items.next_if(|item| !matches!(item, Item::Spread(_)) && leading.len() < MAX_INLINE_ELEMENTS)
+            items.next_if(|item| matches!(item, Item::Value(_) | Item::Hole) && leading.len() < MAX_INLINE_ELEMENTS)
         {
             leading.push(if let Item::Value(it) = item { self.expression(it) } else { self.hole() });
         }
@@ -82,6 +88,10 @@ impl<'a> Lower<'_, 'a> {
                     self.routine("spreadInto", &[list, iterable])
                 }
                 Item::Hole => self.routine("appendElision", &[list]),
+                Item::Data(elements) => {
+                    let args = [list, self.parse_data(elements), self.integer(0)];
+                    self.emit(Op::ArrayExtend, &args)
+                }
             };
         }
         list
@@ -111,9 +121,11 @@ impl<'a> Lower<'_, 'a> {
 
     fn sets_prototype(&self, it: &ObjectProperty) -> bool {
         let is_plain = it.kind == PropertyKind::Init && !it.computed && !it.shorthand && !it.method;
-        is_plain
-            && it.key.is_specific_static_name("__proto__")
-            && !self.current_module().is_some_and(|it| self.modules.all[it].is_json)
+        is_plain && it.key.is_specific_static_name("__proto__") && !self.is_json()
+    }
+
+    pub(super) fn is_json(&self) -> bool {
+        self.current_module().is_some_and(|it| self.modules.all[it].is_json)
     }
 
     pub(super) fn object_literal(&mut self, it: &'a ObjectExpression<'a>) -> Value {
@@ -137,6 +149,10 @@ impl<'a> Lower<'_, 'a> {
             }
             _ => self.builtin("ObjectPrototype"),
         };
+        let runs = self.runs(members);
+        if matches!(runs[..], [Run::Data(all)] if all.len() == it.properties.len()) {
+            return self.parse_data(members);
+        }
         let room = match members.iter().any(ObjectPropertyKind::is_spread) {
             true => members.len() - 1 + SPREAD_CAPACITY,
             false if members.is_empty() => OPEN_CAPACITY,
@@ -146,7 +162,8 @@ impl<'a> Lower<'_, 'a> {
 
         // Nobody can see the object while these are evaluated, so it is made after them.
         let (mut layout, mut keys, mut args) = (LayoutId::EMPTY, Vec::new(), vec![prototype]);
-        for property in members.iter().take(capacity).map_while(ObjectPropertyKind::as_property) {
+        for run in runs.iter().take(capacity) {
+            let Run::Code(ObjectPropertyKind::ObjectProperty(property)) = run else { break };
             let is_plain = property.kind == PropertyKind::Init && !self.sets_prototype(property);
             let text = self.out.key_text(&property.key).filter(|&text| !self.out.program.strings.may_be_numeric(text));
             let Some(text) = text.filter(|text| is_plain && !keys.contains(text)) else { break };
@@ -156,15 +173,20 @@ impl<'a> Lower<'_, 'a> {
         }
         self.at(it.span);
         let object = self.emit(Op::NewObject(Shape { kind: kind::ORDINARY, capacity: capacity as u8, layout }), &args);
-        for member in &members[keys.len()..] {
-            self.at(member.span());
-            match member {
-                ObjectPropertyKind::ObjectProperty(property) => self.add_property(object, property),
-                ObjectPropertyKind::SpreadProperty(spread) => {
-                    let source = self.expression(&spread.argument);
-                    self.routine("copyDataProperties", &[object, source]);
+        for run in &runs[keys.len()..] {
+            let source = match *run {
+                Run::Code(ObjectPropertyKind::ObjectProperty(property)) => {
+                    self.at(property.span);
+                    self.add_property(object, property);
+                    continue;
                 }
-            }
+                Run::Code(ObjectPropertyKind::SpreadProperty(spread)) => {
+                    self.at(spread.span);
+                    self.expression(&spread.argument)
+                }
+                Run::Data(members) => self.parse_data(members),
+            };
+            self.routine("copyDataProperties", &[object, source]);
         }
         self.label_properties(it);
         object

@@ -13,6 +13,9 @@ use oxc::ast::ast::{
 use oxc::span::{GetSpan, Span};
 use oxc::syntax::keyword::is_reserved_keyword;
 
+/// Tokens that lie further apart are generated ones, such as those of an enum, and each would search all of it.
+const MAX_GAP_BYTES: usize = 1000;
+
 fn function_node(expression: &Expression) -> Option<Node> {
     match expression.without_parentheses() {
         Expression::FunctionExpression(it) => Some(node(&**it)),
@@ -37,6 +40,7 @@ impl<'a> Lower<'_, 'a> {
     /// Says that the next instructions come from the token that lies between two offsets.
     pub(super) fn at_token(&mut self, token: &str, start: u32, end: u32) {
         let text = self.out.program.files[self.origin.file as usize].text.get(start as usize..end as usize);
+        let text = text.filter(|gap| gap.len() <= MAX_GAP_BYTES);
         self.origin.offset = text.and_then(|gap| gap.rfind(token)).map_or(end, |index| start + index as u32);
     }
 

@@ -7,6 +7,7 @@ use crate::ssa::Local;
 use aotc_ir::Value;
 use aotc_ir::high::{self, CellId, Constant, Func, Op, ScopeSlot, Slot, StaticCell, Type};
 use oxc::span::GetSpan;
+use rustc_hash::FxHashMap;
 
 impl<'a> Lower<'_, 'a> {
     fn slot(&mut self, scope: ScopeId, index: usize) -> Slot {
@@ -98,9 +99,10 @@ impl<'a> Lower<'_, 'a> {
         let scope = &scopes.scopes[id];
         let (mut undefined, mut hole) = (None, None);
         let mut slots = Vec::new();
+        let initial: FxHashMap<VarId, Value> = initial.iter().copied().collect();
         for &var_id in &scope.vars {
             let var = &scopes.vars[var_id];
-            let given = initial.iter().rfind(|it| it.0 == var_id && var.function.is_none()).map(|it| it.1);
+            let given = initial.get(&var_id).copied().filter(|_| var.function.is_none());
             match (var.storage, given) {
                 (Storage::Static | Storage::Elsewhere, _) => continue,
                 (Storage::Slot(_), None) if scope.is_once => continue,
@@ -115,7 +117,7 @@ impl<'a> Lower<'_, 'a> {
                 true => *undefined.get_or_insert_with(|| self.undefined()),
                 false => *hole.get_or_insert_with(|| self.hole()),
             });
-            if var.is_constant() && (given.is_some() || starts_defined) {
+            if var.is_constant() && !var.is_spilled && (given.is_some() || starts_defined) {
                 self.known.insert(var_id, value);
             }
             match var.storage {
@@ -244,7 +246,7 @@ impl<'a> Lower<'_, 'a> {
 
     pub(super) fn initialize(&mut self, id: VarId, value: Value) {
         let value = self.write_var(id, value);
-        if self.scopes.vars[id].is_constant() {
+        if self.scopes.vars[id].is_constant() && !self.scopes.vars[id].is_spilled {
             self.known.insert(id, value);
         }
     }

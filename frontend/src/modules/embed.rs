@@ -10,8 +10,6 @@ use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-const MOST_EMBEDDED_BYTES: u64 = 256 << 20;
-
 /// The folder of the installed package that holds the file.
 fn installed_package(file: &Path) -> Option<&Path> {
     let is_named = |path: Option<&Path>, test: fn(&str) -> bool| {
@@ -51,8 +49,7 @@ impl Loader<'_, '_> {
     }
 
     fn read_embedded(&mut self, name: &str, path: &Path) -> Option<Vec<u8>> {
-        let is_too_large = path.metadata().is_ok_and(|it| it.len() > MOST_EMBEDDED_BYTES);
-        let bytes = if is_too_large { Err(std::io::ErrorKind::FileTooLarge.into()) } else { std::fs::read(path) };
+        let bytes = self.finder.inputs.bytes(path);
         bytes
             .map_err(|error| self.out.errors.push(Diagnostic::in_file(name, format!("cannot embed {name}: {error}"))))
             .ok()

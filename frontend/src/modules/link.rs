@@ -12,7 +12,10 @@ use oxc::ast::ast::{
     Declaration, ExportDefaultDeclarationKind, ImportDeclarationSpecifier, ModuleDeclaration, Program, Statement,
 };
 use oxc::span::{GetSpan, Span};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// A module with more `export *` than this gets an index of their names.
+const MAX_SEARCHED_STARS: usize = 8;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Binding {
@@ -251,7 +254,7 @@ impl<'a> Loader<'_, 'a> {
             self.follow(export, seen)?
         } else {
             let mut found: Option<Resolved> = None;
-            for star in if name == "default" { Vec::new() } else { module.stars.clone() } {
+            for star in if name == "default" { Vec::new() } else { self.stars_for(id, name) } {
                 match (self.resolve_export(star, name, seen), &found) {
                     (Ok(this), Some(that)) if this.binding != that.binding => return Err(Failure::Ambiguous),
                     (Ok(this), None) => found = Some(this),
@@ -263,6 +266,21 @@ impl<'a> Loader<'_, 'a> {
         };
         resolved.through.push(id);
         Ok(resolved)
+    }
+
+    /// The modules behind `export *` in which to look for a name.
+    fn stars_for(&mut self, id: ModuleId, name: &str) -> Vec<ModuleId> {
+        let module = &self.modules.all[id];
+        if module.stars.len() > MAX_SEARCHED_STARS && module.stars_by_name.is_none() {
+            let mut index = FxHashMap::<_, Vec<_>>::default();
+            for &star in &module.stars {
+                self.exported_names(star).into_iter().for_each(|name| index.entry(name).or_default().push(star));
+            }
+            self.modules.all[id].stars_by_name = Some(index);
+        }
+        // A module of Node that aotc lacks has every name, and lists none.
+        let module = &self.modules.all[id];
+        module.stars_by_name.as_ref().and_then(|index| index.get(name)).unwrap_or(&module.stars).clone()
     }
 
     /// Whether it is CommonJS code, which may export anything.

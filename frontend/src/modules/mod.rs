@@ -74,6 +74,8 @@ pub struct Module<'a> {
     pub fault: Option<String>,
     exports: IndexMap<&'a str, Export<'a>>,
     stars: Vec<ModuleId>,
+    /// Those of `stars` that may export each name, once that is needed.
+    stars_by_name: Option<FxHashMap<&'a str, Vec<ModuleId>>>,
     /// For CommonJS: the variables that hold its properties for `import`.
     pub snapshots: IndexMap<&'a str, VarId>,
     /// The empty top level that declares those, since the module's own may run again.
@@ -178,7 +180,7 @@ impl<'a> Modules<'a> {
             out,
             modules: Modules::default(),
             root: path.parent().unwrap_or(&path).to_owned(),
-            finder: Finder::new(&options.conditions),
+            finder: Finder::new(options),
             glue: &options.glue,
             defines,
             on_warning: options.on_warning,
@@ -189,7 +191,15 @@ impl<'a> Modules<'a> {
             roots: Vec::new(),
             faults: Vec::new(),
         };
-        let source_type = options.source_type.or_else(|| loader.finder.source_type(&path));
+        let source_type = match options.source_type.map_or_else(|| loader.finder.source_type(&path), |it| Ok(Some(it)))
+        {
+            Ok(source_type) => source_type,
+            Err(help) => {
+                let error = Diagnostic::in_file(&loader.relative_name(&path), "cannot use its package.json");
+                loader.out.errors.push(error.with_help(help));
+                return None;
+            }
+        };
         loader.add_first(Found { path, text: text.map(str::to_owned), source_type, ..Found::default() });
         for Part { path, text, source_type } in &options.parts {
             let (path, text) = (path.canonicalize().unwrap_or_else(|_| path.clone()), Some(text.clone()));
@@ -262,7 +272,7 @@ impl<'a> Loader<'_, 'a> {
         let text = match text {
             Some(text) => text.clone(),
             None if host_object.is_some() => String::new(),
-            None => parse::read(path, &name)?,
+            None => self.finder.inputs.source(path, &name)?,
         };
         let tsconfig = if transform::needs_transform(&name) && core.is_none() { self.tsconfig(id)? } else { None };
         let settings =
@@ -296,6 +306,7 @@ impl<'a> Loader<'_, 'a> {
             fault: None,
             exports: IndexMap::new(),
             stars: Vec::new(),
+            stars_by_name: None,
             snapshots: IndexMap::new(),
             snapshot_holder: None,
             found_names: None,
@@ -359,7 +370,10 @@ impl<'a> Loader<'_, 'a> {
             Some(text) => (specifier.into(), Found { path: specifier.into(), text: Some(text.into()), ..supplied }),
             None => match self.finder.find(&self.found[from.index()].path, specifier, is_import)? {
                 Target::File { path, key, is_pure } => {
-                    let source_type = self.finder.source_type(&path);
+                    let source_type = self.finder.source_type(&path).map_err(|help| Unresolved {
+                        message: format!("Invalid package config for '{specifier}'"),
+                        help: Some(help),
+                    })?;
                     (key, Found { path, source_type, is_optional: is_pure, ..Found::default() })
                 }
                 Target::Host(name) => {

@@ -3,9 +3,9 @@
 //! Whatever Node finds is found. So is what TypeScript and bundlers find besides: a name without its
 //! extension, a `.js` name for a `.ts` file, and the `paths` of a `tsconfig.json`.
 
-use crate::SourceType;
 use crate::transform::{has_extension, needs_transform};
-use oxc_resolver::{ResolveError, ResolveOptions, Resolver, SideEffects, TsConfig, TsconfigDiscovery};
+use crate::{Inputs, Options, SourceType};
+use oxc_resolver::{ResolveError, ResolveOptions, ResolverGeneric, SideEffects, TsConfig, TsconfigDiscovery};
 use percent_encoding::percent_decode_str;
 use rustc_hash::FxHashMap;
 use std::path::{Path, PathBuf};
@@ -42,10 +42,11 @@ impl From<String> for Unresolved {
 }
 
 pub struct Finder {
-    for_import: Resolver,
-    for_require: Resolver,
+    pub inputs: Inputs,
+    for_import: ResolverGeneric<Inputs>,
+    for_require: ResolverGeneric<Inputs>,
     /// The `type` in the `package.json` that governs each folder.
-    package_types: FxHashMap<PathBuf, Option<SourceType>>,
+    package_types: FxHashMap<PathBuf, Result<Option<SourceType>, String>>,
 }
 
 pub fn is_installed(path: &Path) -> bool {
@@ -72,10 +73,10 @@ fn options(own_condition: &str, conditions: &[String]) -> ResolveOptions {
 }
 
 impl Finder {
-    pub fn new(conditions: &[String]) -> Finder {
-        let for_import = Resolver::new(options("import", conditions));
+    pub fn new(Options { conditions, inputs, .. }: &Options) -> Finder {
+        let for_import = ResolverGeneric::new_with_file_system(inputs.clone(), options("import", conditions));
         let for_require = for_import.clone_with_options(options("require", conditions));
-        Finder { for_import, for_require, package_types: FxHashMap::default() }
+        Finder { inputs: inputs.clone(), for_import, for_require, package_types: FxHashMap::default() }
     }
 
     pub fn find(&self, from: &Path, specifier: &str, is_import: bool) -> Result<Target, Unresolved> {
@@ -110,33 +111,41 @@ impl Finder {
         self.for_import.find_tsconfig(file)
     }
 
-    /// Nothing if the syntax decides.
-    pub fn source_type(&mut self, path: &Path) -> Option<SourceType> {
+    /// Nothing if the syntax decides. The error says what to do about a faulty `package.json`.
+    pub fn source_type(&mut self, path: &Path) -> Result<Option<SourceType>, String> {
         let name = path.to_string_lossy();
         let stated = if has_extension(&name, &[".mjs", ".mts"]) {
             Some(SourceType::Module)
         } else if has_extension(&name, &[".cjs", ".cts", ".json"]) {
             Some(SourceType::CommonJs)
         } else {
-            self.package_type(path.parent()?)
+            self.package_type(path.parent().unwrap_or(path))?
         };
         // What TypeScript would compile to CommonJS is still written with `import`.
-        stated.filter(|&it| it == SourceType::Module || !needs_transform(&name))
+        Ok(stated.filter(|&it| it == SourceType::Module || !needs_transform(&name)))
     }
 
-    fn package_type(&mut self, folder: &Path) -> Option<SourceType> {
+    fn package_type(&mut self, folder: &Path) -> Result<Option<SourceType>, String> {
         let mut folders = folder.ancestors().take_while(|folder| !folder.ends_with("node_modules"));
-        let manifest = folders.find_map(|folder| Some(folder.join("package.json")).filter(|path| path.is_file()))?;
-        *self.package_types.entry(manifest).or_insert_with_key(|manifest| {
-            let text = std::fs::read_to_string(manifest).ok()?;
-            let package: serde_json::Value = serde_json::from_str(text.trim_start_matches('\u{FEFF}')).ok()?;
-            match package.get("type")?.as_str()? {
-                "module" => Some(SourceType::Module),
-                "commonjs" => Some(SourceType::CommonJs),
-                _ => None,
-            }
-        })
+        let manifest = folders.find_map(|folder| Some(folder.join("package.json")).filter(|path| path.is_file()));
+        let Some(manifest) = manifest else { return Ok(None) };
+        self.package_types.entry(manifest).or_insert_with_key(|manifest| stated_type(&self.inputs, manifest)).clone()
     }
+}
+
+fn stated_type(inputs: &Inputs, manifest: &Path) -> Result<Option<SourceType>, String> {
+    let text = inputs.source(manifest, "it").map_err(|errors| how_to_fix(manifest, &errors[0].message))?;
+    let package: serde_json::Value =
+        serde_json::from_str(&text).map_err(|error| how_to_fix(manifest, &error.to_string()))?;
+    Ok(match package["type"].as_str() {
+        Some("module") => Some(SourceType::Module),
+        Some("commonjs") => Some(SourceType::CommonJs),
+        _ => None,
+    })
+}
+
+fn how_to_fix(json: &Path, fault: &str) -> String {
+    format!("fix {}, which must be JSON in UTF-8: {fault}", json.display())
 }
 
 fn explain(specifier: &str, error: &ResolveError) -> Unresolved {
@@ -150,7 +159,7 @@ fn explain(specifier: &str, error: &ResolveError) -> Unresolved {
             (String::new(), Some("packages are looked for in node_modules, so run `npm install` first".into()))
         }
         ResolveError::NotFound(_) | ResolveError::ExtensionAlias(..) => (String::new(), None),
-        ResolveError::Json(error) => (String::new(), Some(format!("fix {}: {}", error.path.display(), error.message))),
+        ResolveError::Json(error) => (String::new(), Some(how_to_fix(&error.path, &error.message))),
         other => (String::new(), Some(other.to_string())),
     };
     Unresolved { message: format!("Cannot find module '{specifier}'{reason}"), help }

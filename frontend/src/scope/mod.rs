@@ -103,6 +103,8 @@ pub struct Var<'a> {
     pub is_used: bool,
     pub is_exported: bool,
     is_captured: bool,
+    /// Its scope has so many variables that this one stays in its slot between uses.
+    pub is_spilled: bool,
     /// Code between these times runs only after it is initialised.
     ready: (Time, Time),
 }
@@ -110,6 +112,11 @@ pub struct Var<'a> {
 impl Var<'_> {
     pub fn is_constant(&self) -> bool {
         self.writes == 0
+    }
+
+    /// Whether it is static if its scope runs once.
+    fn is_fixed(&self) -> bool {
+        self.kind == VarKind::PrivateName || self.function.is_some() && self.is_constant()
     }
 
     pub fn has_dead_zone(&self) -> bool {
@@ -368,6 +375,7 @@ impl<'a> Scopes<'a> {
             is_used: false,
             is_exported: false,
             is_captured: false,
+            is_spilled: false,
             ready: (NEVER, NEVER),
         });
         self.scopes[scope].vars.push(var);

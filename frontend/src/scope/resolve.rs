@@ -4,8 +4,12 @@
 //! than a variable's initialisation runs later. Code in an inner function counts as standing where that
 //! function first becomes available: where it is created or, if it is hoisted, first mentioned.
 
-use super::{Access, FunctionId, NEVER, Reference, Scopes, Storage, Time, Use, VarId, VarKind};
+use super::{Access, FunctionId, NEVER, Reference, Scopes, Storage, Time, Use, Var, VarId, VarKind};
 use cranelift_entity::SecondaryMap;
+
+/// A scope with more variables keeps them all in its environment. As SSA values, each would cost the length of its
+/// life in building SSA, in liveness and in frames.
+const MAX_UNSPILLED: usize = 2000;
 
 impl<'a> Scopes<'a> {
     /// `mark_reruns` may take back that the top level of a module runs once.
@@ -173,19 +177,31 @@ impl<'a> Scopes<'a> {
                 self.vars[var].is_captured |= self.owner(var) != self.scopes[reference.scope].function;
             }
         }
+        self.spill_variables();
         for (id, var) in &mut self.vars {
             let scope = &mut self.scopes[var.scope];
-            let is_fixed = var.kind == VarKind::PrivateName || var.function.is_some() && var.is_constant();
             var.storage = if matches!(var.kind, VarKind::Import | VarKind::Global) {
                 Storage::Elsewhere
-            } else if is_fixed && scope.is_once {
+            } else if var.is_fixed() && scope.is_once {
                 Storage::Static
-            } else if var.is_captured || var.is_exported {
+            } else if var.is_captured || var.is_exported || var.is_spilled {
                 scope.slots.push(id);
                 Storage::Slot(scope.slots.len() as u32 - 1)
             } else {
                 Storage::Local
             };
+        }
+    }
+
+    fn spill_variables(&mut self) {
+        for scope in self.scopes.values() {
+            let is_value = |var: &Var| {
+                let is_declared = matches!(var.kind, VarKind::Var | VarKind::Let | VarKind::Const | VarKind::Parameter);
+                is_declared && var.is_used && !(var.is_fixed() && scope.is_once)
+            };
+            if scope.vars.iter().filter(|&&var| is_value(&self.vars[var])).count() > MAX_UNSPILLED {
+                scope.vars.iter().for_each(|&var| self.vars[var].is_spilled = is_value(&self.vars[var]));
+            }
         }
     }
 

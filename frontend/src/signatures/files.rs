@@ -3,13 +3,12 @@
 
 use crate::modules::{Finder, Target};
 use crate::transform::{has_jsx, is_typescript};
-use crate::{Diagnostic, Options, parse};
+use crate::{Diagnostic, Options, nesting};
 use indexmap::{IndexMap, IndexSet};
 use oxc::allocator::Allocator;
 use oxc::ast::ast::{
     self, Declaration, ExportDefaultDeclarationKind, Expression, ImportDeclarationSpecifier, Program, Statement,
 };
-use oxc::parser::Parser;
 use oxc::span::{GetSpan, SourceType, Span};
 use rustc_hash::FxHashMap;
 use std::path::{Path, PathBuf};
@@ -63,7 +62,7 @@ impl<'a> Files<'a> {
     pub fn new(allocator: &'a Allocator, entry: &Path, options: &Options) -> Result<Files<'a>, Vec<Diagnostic>> {
         let name = entry.to_string_lossy();
         let unreadable = |error| vec![Diagnostic::in_file(&name, format!("cannot read {name}: {error}"))];
-        let finder = Finder::new(&options.conditions);
+        let finder = Finder::new(options);
         let mut files = Files { allocator, finder, files: IndexMap::new(), errors: Vec::new() };
         files.add(entry.canonicalize().map_err(unreadable)?);
         if files.errors.is_empty() { Ok(files) } else { Err(files.errors) }
@@ -104,13 +103,12 @@ impl<'a> Files<'a> {
     }
 
     fn parse(&self, path: &Path, name: &str) -> Result<&'a Program<'a>, Vec<Diagnostic>> {
-        let text = self.allocator.alloc_str(&parse::read(path, name)?);
-        parse::check_brackets(name, text)?;
+        let text = self.allocator.alloc_str(&self.finder.inputs.source(path, name)?);
         let syntax = SourceType::mjs().with_typescript(is_typescript(name)).with_jsx(has_jsx(name));
         let syntax = syntax.with_typescript_definition(name.ends_with(".d.ts"));
-        let parsed = Parser::new(self.allocator, text, syntax).parse();
-        let errors: Vec<_> = parsed.diagnostics.errors().map(|error| Diagnostic::syntax(name, text, error)).collect();
-        if errors.is_empty() { Ok(self.allocator.alloc(parsed.program)) } else { Err(errors) }
+        let parsed = nesting::parse(self.allocator, name, text, syntax)?;
+        Diagnostic::check_syntax(name, text, parsed.diagnostics.errors())?;
+        Ok(self.allocator.alloc(parsed.program))
     }
 
     /// The module that a specifier names, or the file of declarations beside it if there is one.

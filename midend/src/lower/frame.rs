@@ -228,7 +228,20 @@ impl Lowering<'_> {
     pub(super) fn save_crossing(&mut self) {
         if let Some(values) = self.homes.crossing.get(&self.inst).cloned() {
             self.store_all(&values);
+            self.drop_dead(&values);
             self.path.forget(|held| held.ty.may_be(Type::POINTER));
+        }
+    }
+
+    /// A pointer that does not cross is dead after the instruction. Dropping it keeps a long block from costing its
+    /// square. A fast body is never long, and its exits may still name such a value.
+    fn drop_dead(&mut self, crossing: &[Value]) {
+        let (high, operands) = (self.high, &self.high[self.inst].args);
+        let is_dead = |value: &Value| {
+            high[*value].ty.may_be(Type::POINTER) && crossing.binary_search(value).is_err() && !operands.contains(value)
+        };
+        if !self.job.is_fast {
+            self.path.stored.retain(|value, _| !is_dead(value));
         }
     }
 

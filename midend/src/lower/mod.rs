@@ -114,7 +114,8 @@ struct Lowering<'a> {
     entries: FxHashMap<Point, Entry>,
 }
 
-pub fn lower<'a>(cx: &'a Cx, symbols: &'a Symbols<'a>, job: Job<'a>) -> Lowered {
+pub fn lower<'a>(cx: &'a Cx, symbols: &'a Symbols<'a>, mut job: Job<'a>) -> Lowered {
+    job.is_rare |= !job.is_fast && cx.is_huge(job.id);
     let high = &job.func.body;
     let cfg = Cfg::new(high);
     let homes = Homes::new(&cx.program, high, &cfg, job.points);

@@ -80,6 +80,9 @@ impl Literal {
 
     /// The final shape, and the one before each spread. It goes by any source that has a shape so far.
     fn shapes(&self, cx: &mut Cx, prediction: &Prediction) -> Option<(Shape, Vec<(Value, Shape)>)> {
+        if self.additions.len() > u8::MAX.into() {
+            return None;
+        }
         let (layouts, mut shape, mut spreads) = (&mut cx.program.layouts, self.start, Vec::new());
         for &addition in &self.additions {
             let keys = match addition {

@@ -5,6 +5,7 @@ mod diff;
 mod examples;
 mod explain;
 mod messages;
+mod panics;
 mod profile;
 mod progress;
 mod sandbox;
@@ -20,14 +21,14 @@ fn main() -> ExitCode {
     let Arguments { command, message_format } =
         Arguments::try_parse().unwrap_or_else(|refusal| messages::refuse(refusal));
     messages::choose(message_format);
-    let result = match command {
+    let result = panics::as_errors(|| match command {
         Command::Build(arguments) => build(arguments).map(|()| ExitCode::SUCCESS),
         Command::Run(arguments) => run(arguments),
         Command::Diff(arguments) => diff::run(arguments),
         Command::Profile(arguments) => profile::run(arguments),
         Command::Explain(arguments) => explain::run(arguments).map(|()| ExitCode::SUCCESS),
         Command::Completions { shell } => completions(shell).map(|()| ExitCode::SUCCESS),
-    };
+    });
     result.unwrap_or_else(|error| {
         messages::error(&error);
         ExitCode::FAILURE
@@ -59,7 +60,7 @@ fn build(Build { entry, output, emit, rewrites, size_report, configuration }: Bu
         if size_report {
             return print(&aotc::build_file_with_report(&entry, &output, &options)?.to_string());
         }
-        return aotc::build_file(&entry, &output, &options);
+        return aotc::build_file(&entry, &output, &options).map(drop);
     };
     if let Some((needed, given)) = form.target().zip(configuration.target).filter(|(needed, given)| needed != given) {
         return Err(Error::Request(format!("that `--emit` form is for `--target {needed}`, not `{given}`")));

@@ -17,9 +17,6 @@ static FORMAT: OnceLock<Format> = OnceLock::new();
 
 pub fn choose(format: Format) {
     _ = FORMAT.set(format);
-    if is_json() {
-        std::panic::set_hook(Box::new(|panic| note(panic)));
-    }
 }
 
 pub fn is_json() -> bool {

@@ -1,0 +1,26 @@
+//! What wasmtime and V8 accept of one function. The specification itself has no such limits.
+
+use crate::Error;
+use crate::encode::Encoded;
+use aotc_ir::low::Func;
+
+const MAX_BYTES: usize = 7_654_321;
+const MAX_LOCALS: usize = 50_000;
+/// Of a `br_table`. Only the switch that resumes a generator or an async function can be so long.
+const MAX_TARGETS: usize = 65_520;
+
+pub fn check(func: &Func, encoded: &Encoded) -> Result<(), Error> {
+    let targets = func.body.blocks.values().map(|block| block.term.edges.len()).max().unwrap_or(0);
+    let measures = [
+        (encoded.bytes.len(), MAX_BYTES, "bytes of code"),
+        (encoded.locals as usize, MAX_LOCALS, "locals"),
+        (targets, MAX_TARGETS, "places to resume at"),
+    ];
+    let Some((count, limit, unit)) = measures.into_iter().find(|(count, limit, _)| count > limit) else {
+        return Ok(());
+    };
+    let name = if func.name.is_empty() { "a function".into() } else { format!("the function `{}`", func.name) };
+    Err(Error(format!(
+        "{name} needs {count} {unit}, and engines accept {limit}\nhelp: split it, or use `--target x86_64`"
+    )))
+}
