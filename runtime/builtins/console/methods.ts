@@ -173,8 +173,8 @@ $define(consoleObject, {
 const consoleInternals = {
   shared: sharedConsoleMethods,
   attach(console: unknown, step: unknown, output: unknown): void {
-    const state = new ConsoleState(null, "", step as string, table_new(), table_new(), output as JsObject);
-    defineData(console as JsObject, symbolConsoleState, state, HIDDEN);
+    const state = new ConsoleState(null, "", toString(step), table_new(), table_new(), output as JsObject);
+    defineData(toObject(console), symbolConsoleState, state, HIDDEN);
   },
   print(console: unknown, descriptor: unknown, values: unknown): void {
     printValues(consoleOf(console), descriptor as i32, values as unknown[]);

@@ -169,9 +169,10 @@ function emitWarning(message: string, type: string, code: string | undefined): v
 }
 
 const showWarning = $function("", function (value: unknown): void {
-  const warning = value as JsObject;
+  const warning = toObject(value);
   const code = warning.code === undefined ? "" : `[${toString(warning.code)}] `;
-  const detail = typeof warning.detail === "string" ? `\n${warning.detail as string}` : "";
+  const given = warning.detail;
+  const detail = typeof given === "string" ? `\n${given}` : "";
   host_write(STANDARD_ERROR, `(node:${host_process_id(false)}) ${code}${errorToString(warning)}${detail}\n`);
   if (warningEmitter !== undefined) $call(warningEmitter as JsFunction, undefined, warning);
 });

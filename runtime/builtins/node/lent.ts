@@ -1,19 +1,22 @@
-// Routines as values, for `runtime/modules`, where `$name` is the constant `name`. Those modules pass the right types.
+// Routines as values, for `runtime/modules`, where `$name` is the constant `name`.
+//
+// Those modules call built-ins that a program may have replaced, so nothing that they pass is trusted.
 
 const tick = (callback: unknown): void => nextTick(callback, []);
 const warn = (warning: unknown): void => nextTick(showWarning, [warning]);
 
 const codedError = (prototype: unknown, code: unknown, message: unknown): JsObject => {
-  if (prototype === TypeErrorPrototype) return makeCodedTypeError(code as string, message as string);
-  if (prototype === RangeErrorPrototype) return makeCodedRangeError(code as string, message as string);
-  return makeCodedError(code as string, message as string);
+  const text = toString(message);
+  if (prototype === TypeErrorPrototype) return makeCodedTypeError(toString(code), text);
+  if (prototype === RangeErrorPrototype) return makeCodedRangeError(toString(code), text);
+  return makeCodedError(toString(code), text);
 };
 const invalidArgument = (name: unknown, expected: unknown, value: unknown): never =>
-  throwInvalidArgType(name as string, expected as string, value);
+  throwInvalidArgType(toString(name), toString(expected), value);
 const invalidValue = (name: unknown, value: unknown, reason: unknown): never =>
-  throwInvalidArgValue(name as string, value, reason as string | undefined);
+  throwInvalidArgValue(toString(name), value, reason === undefined ? undefined : toString(reason));
 const outOfRange = (name: unknown, range: unknown, value: unknown): never =>
-  throwOutOfRange(name as string, range as string, value);
+  throwOutOfRange(toString(name), toString(range), value);
 
 // Reflection or a computed key in a module would link every built-in. These do not, so they are only for keys that
 // are constants in the caller, or for a table: an object that has no built-in among its prototypes.
@@ -22,13 +25,13 @@ const assign = (target: unknown, source: unknown): unknown => {
   return target;
 };
 const defineProperty = (object: unknown, key: unknown, attributes: unknown): void =>
-  definePropertyOrThrow(toObject(object), key as Key, toPropertyDescriptor(attributes));
-const tableEntry = (table: unknown, key: unknown): unknown => toObject(table)[key as Key];
+  definePropertyOrThrow(toObject(object), toPropertyKey(key), toPropertyDescriptor(attributes));
+const tableEntry = (table: unknown, key: unknown): unknown => toObject(table)[toPropertyKey(key)];
 const tableKeys = (table: unknown): unknown[] => ownKeys(toObject(table));
 /** `undefined` removes the entry. */
 const setTableEntry = (table: unknown, key: unknown, value: unknown): void => {
   if (value === undefined) deleteProperty(toObject(table), toPropertyKey(key));
-  else toObject(table)[key as Key] = value;
+  else toObject(table)[toPropertyKey(key)] = value;
 };
 
 /** The method by which an `EventTarget` gives its listeners. */
@@ -50,6 +53,6 @@ const awaitInput = (callback: unknown, keepsRunning: unknown): unknown => {
 
 /** Gives the count of bytes, which is zero at the end. */
 const readInput = (given: unknown): i32 => {
-  const bytes = given as JsUint8Array;
+  const bytes = requireBytesArg(given, "buffer");
   return checkStatus(host_fd_read(0, bytes.$viewData, bytes.$viewLength), "read");
 };

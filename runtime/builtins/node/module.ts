@@ -1,7 +1,7 @@
 // What `node:module` knows of Node's own modules, and the stand-in for one that aotc lacks.
 
-/** The frontend reads this too. */
-const builtinModules: string[] = [
+/** The frontend reads this too. A program may change it. */
+const builtinModules: unknown[] = [
   "_http_agent", "_http_client", "_http_common", "_http_incoming", "_http_outgoing", "_http_server", "_tls_common",
   "_tls_wrap", "assert", "assert/strict", "async_hooks", "buffer", "child_process", "cluster", "console", "constants",
   "crypto", "dgram", "diagnostics_channel", "dns", "dns/promises", "domain", "events", "fs", "fs/promises", "http",
@@ -16,7 +16,7 @@ $define(moduleModule, {
   builtinModules,
   isBuiltin(name: unknown): boolean {
     for (let i = 0; i < builtinModules.length; i++) {
-      const known = builtinModules[i];
+      const known = toString(builtinModules[i]);
       const hasPrefix = known.length > 4 && $charCodeAt(known, 4) === 0x3a;
       if (name === known || (!hasPrefix && name === "node:" + known)) return true;
     }
