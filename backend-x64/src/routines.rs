@@ -14,13 +14,16 @@ const GUARD_BYTES: u64 = 1 << 20;
 /// From this length up, the string instructions repay their slow start.
 const STRING_INSTRUCTION_BYTES: i32 = 1024;
 
+const SYS_WRITE: u64 = 1;
 const SYS_MMAP: u64 = 9;
 const SYS_MPROTECT: u64 = 10;
 const SYS_EXIT_GROUP: u64 = 231;
 const PROT_READ_WRITE: u64 = 3;
 const MAP_PRIVATE_ANONYMOUS_NORESERVE_STACK: u64 = 0x2 | 0x20 | 0x4000 | 0x20000;
-/// The exit status if there is no memory for the stack: `EX_OSERR`.
-const NO_STACK: u64 = 71;
+/// With no memory for its stack, a program ends as the runtime would end it.
+const NO_STACK_MESSAGE: &[u8] = b"fatal error: out of memory\n";
+const NO_STACK_STATUS: u64 = 70;
+const STANDARD_ERROR: u64 = 2;
 
 const TO: PReg = RDI;
 const FROM: PReg = RSI;
@@ -61,7 +64,7 @@ impl Routine {
 /// Switches to a stack of its own, calls the entry with the old one, and exits.
 pub fn start(module: &Module) -> Code {
     let mut asm = Assembler::default();
-    let exit = asm.label();
+    let (no_stack, exit) = (asm.label(), asm.label());
     let bytes = GUARD_BYTES + u64::from(module.machine_stack_bytes).next_multiple_of(4096);
     let syscall = |asm: &mut Assembler, number, arguments: &[(PReg, u64)]| {
         arguments.iter().for_each(|&(reg, bits)| asm.constant(reg, bits));
@@ -74,9 +77,8 @@ pub fn start(module: &Module) -> Code {
         SYS_MMAP,
         &[(RDI, 0), (RSI, bytes), (RDX, PROT_READ_WRITE), (R10, flags), (R8, u64::MAX), (R9, 0)],
     );
-    asm.constant(RDI, NO_STACK);
     asm.binary(x86::TEST.wide(), RAX, RAX);
-    asm.jump_if(Cc::SIGN, exit);
+    asm.jump_if(Cc::SIGN, no_stack);
     asm.load(RBX, RSP);
     asm.binary(x86::LEA.wide(), RSP, Address::indexed(RAX, RSI, 0, 0));
     asm.load(RDI, RAX);
@@ -84,6 +86,16 @@ pub fn start(module: &Module) -> Code {
     asm.load(RDI, RBX);
     asm.call(Target::Func(module.entry));
     asm.constant(RDI, 0);
+    asm.jump(exit);
+
+    asm.bind(no_stack);
+    for piece in NO_STACK_MESSAGE.chunks(8).rev() {
+        asm.constant(RAX, piece.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)));
+        asm.push(RAX);
+    }
+    asm.load(RSI, RSP);
+    syscall(&mut asm, SYS_WRITE, &[(RDI, STANDARD_ERROR), (RDX, NO_STACK_MESSAGE.len() as u64)]);
+    asm.constant(RDI, NO_STACK_STATUS);
     asm.bind(exit);
     syscall(&mut asm, SYS_EXIT_GROUP, &[]);
     asm.finish()

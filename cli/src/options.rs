@@ -4,7 +4,7 @@ use crate::{Diagnostic, Interface, Part, SourceType, Stress};
 use std::fmt;
 
 /// The limit of a stock wasmtime.
-const STOCK_WASM_STACK_BYTES: u32 = 512 << 10;
+pub(crate) const STOCK_WASM_STACK_BYTES: u32 = 512 << 10;
 pub(crate) const LARGE_STACK_BYTES: u32 = 64 << 20;
 
 /// What to compile for. Any host can compile for either.
@@ -101,6 +101,9 @@ pub struct Options {
     /// The machine stack that the program may use before it throws `RangeError`, from 128 KiB to 1 GiB. By default
     /// 64 MiB, except that a Wasm module built for another host gets the 512 KiB of a stock wasmtime.
     pub machine_stack_bytes: Option<u32>,
+    /// The most memory that the heap may take, apart from its nursery of 4 MiB. A program that needs more ends with
+    /// "out of memory". By default it may take all that the host gives, up to 4 GiB of addresses.
+    pub max_heap_bytes: Option<u32>,
 }
 
 impl Options {
@@ -131,6 +134,8 @@ impl Options {
             stress: self.stress,
             stats: self.stats,
             machine_stack_bytes: self.machine_stack_bytes.unwrap_or(stack_bytes),
+            // To the runtime, zero is no limit.
+            max_heap_bytes: self.max_heap_bytes.map(|bytes| bytes.max(1)),
         }
     }
 }

@@ -55,6 +55,8 @@ pub struct Options {
     pub stats: bool,
     /// The machine stack that the host allows. Deeper recursion throws `RangeError`.
     pub machine_stack_bytes: u32,
+    /// How large the old space may grow.
+    pub max_heap_bytes: Option<u32>,
 }
 
 /// A broken invariant: the fault is in aotc, not in the program.
@@ -123,6 +125,7 @@ pub fn run_pass(program: &mut high::Program, name: &str) -> Result<(), Error> {
         stress: None,
         stats: false,
         machine_stack_bytes: 0,
+        max_heap_bytes: None,
     };
     let unknown = || Error { pass: "none", function: String::new(), message: format!("no pass is called `{name}`") };
     let pass = pipeline::all().find(|pass| pass.name == name).ok_or_else(unknown)?;

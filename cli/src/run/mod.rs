@@ -26,7 +26,7 @@ mod native {
     }
 }
 
-use crate::options::LARGE_STACK_BYTES;
+use crate::options::{LARGE_STACK_BYTES, STOCK_WASM_STACK_BYTES};
 use crate::{Error, Interface, Options, Target};
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -70,6 +70,12 @@ pub struct Grant {
 }
 
 impl RunOptions {
+    /// A part of the stack lies in linear memory, so a small memory gets a small stack.
+    fn affordable_stack_bytes(&self) -> u32 {
+        let share = self.max_memory_bytes.map_or(u64::MAX, |bytes| bytes / 8);
+        share.clamp(STOCK_WASM_STACK_BYTES.into(), LARGE_STACK_BYTES.into()).next_power_of_two() as u32
+    }
+
     /// Refuses what only Wasm can honour.
     fn check_native(&self) -> Result<(), Error> {
         let refused = [
@@ -182,7 +188,7 @@ impl Runnable {
         if options.target == Target::X86_64 {
             how.check_native()?;
         }
-        let stack_bytes = options.machine_stack_bytes.unwrap_or(LARGE_STACK_BYTES);
+        let stack_bytes = options.machine_stack_bytes.unwrap_or(how.affordable_stack_bytes());
         // A native program reports its own counters. Those of a Wasm module can be read from its memory.
         let reports = how.stats && options.target == Target::X86_64;
         let options =

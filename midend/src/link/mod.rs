@@ -75,6 +75,7 @@ pub fn link(cx: &mut Cx, fast: &FastBodies, inventory: Option<&mut Inventory>) -
             ("drops_source", _) => cx.options.trim.into(),
             ("has_bigint", _) => live.has_bigint.into(),
             ("throws_primitives", _) => live.throws_primitives.into(),
+            ("optional:max_heap_bytes", _) => cx.options.max_heap_bytes.unwrap_or(0),
             ("optional:patterns", _) => pattern_table,
             _ if name.starts_with("optional:") => 0,
             _ => continue,

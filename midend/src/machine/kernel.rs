@@ -184,12 +184,20 @@ impl<'a> Kernel<'a> {
         &self.types[self.func_types[func.as_u32() as usize] as usize]
     }
 
-    /// Whether it is one of the functions of `core` that only start a panic. Its mangled name tells.
-    pub fn is_panic(&self, func: FuncId) -> bool {
-        const PARTS: [&str; 4] =
-            ["4core9panicking", "16slice_index_fail", "6option13unwrap_failed", "6option13expect_failed"];
-        let is_named = |name: &&str| PARTS.iter().any(|part| name.contains(part));
-        self.signature(func).result == Type::Void && self.names.get(&func.as_u32()).is_some_and(is_named)
+    /// The export that stands in for a function of Rust's library that only starts a panic. Its mangled name tells.
+    pub fn in_place_of_panic(&self, func: FuncId) -> Option<FuncId> {
+        const EXPORTS: [(&str, &str); 7] = [
+            ("4core9panicking", "kernel_fault"),
+            ("16slice_index_fail", "kernel_fault"),
+            ("6option13unwrap_failed", "kernel_fault"),
+            ("6option13expect_failed", "kernel_fault"),
+            ("7raw_vec12handle_error", "kernel_out_of_memory"),
+            ("7raw_vec17capacity_overflow", "kernel_out_of_memory"),
+            ("5alloc18handle_alloc_error", "kernel_out_of_memory"),
+        ];
+        let name = self.names.get(&func.as_u32()).filter(|_| self.signature(func).result == Type::Void)?;
+        let &(_, export) = EXPORTS.iter().find(|(part, _)| name.contains(part))?;
+        self.exports.get(export).copied()
     }
 
     pub fn name(&self, func: FuncId) -> String {

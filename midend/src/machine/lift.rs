@@ -300,7 +300,7 @@ impl Lifter<'_> {
         let (func, import) = (FuncId::from_u32(index), ImportId::from_u32(index));
         let signature = self.kernel.signature(func);
         // A panic prints a fixed message, so its arguments would only link their texts and places.
-        if let Some(&fault) = self.kernel.is_panic(func).then(|| self.kernel.exports.get("kernel_fault")).flatten() {
+        if let Some(fault) = self.kernel.in_place_of_panic(func) {
             self.stack.truncate(self.stack.len() - signature.params.len());
             self.apply(Op::Call(fault), 0, Type::Void);
             return Ok(());

@@ -2,6 +2,8 @@
 
 const MAX_BUFFER_BYTES = 2147483647;
 const NOT_RESIZABLE = -1;
+/** The poll at the head of a loop collects between the two. */
+const ALLOCATION_ATTEMPTS = 2;
 /** In place of a view's fixed length. */
 const TRACKS_LENGTH = -1;
 
@@ -89,7 +91,8 @@ $define(ArrayBufferPrototype, {
     const bytes = toIndex(length, invalid);
     requireAttached(buffer, "ArrayBuffer.prototype.resize");
     if (bytes > buffer.$maxByteLength) throwRangeError(invalid);
-    if (!buffer_resize(buffer, bytes)) throwBufferAllocationFailed();
+    for (let attempt: i32 = 0; attempt < ALLOCATION_ATTEMPTS; attempt++) if (buffer_resize(buffer, bytes)) return;
+    throwBufferAllocationFailed();
   },
 
   transfer(length?: unknown): JsObject {
@@ -113,9 +116,12 @@ function throwBufferAllocationFailed(): never {
 }
 
 function allocateArrayBuffer(prototype: JsObject, length: number, maxLength: number): JsArrayBuffer {
-  const bytes = length > MAX_BUFFER_BYTES || maxLength > MAX_BUFFER_BYTES ? $hole : buffer_allocate(length | 0);
-  if ($isHole(bytes)) throwBufferAllocationFailed();
-  return new JsArrayBuffer(prototype, length | 0, bytes, false, undefined, maxLength | 0);
+  if (length > MAX_BUFFER_BYTES || maxLength > MAX_BUFFER_BYTES) throwBufferAllocationFailed();
+  for (let attempt: i32 = 0; attempt < ALLOCATION_ATTEMPTS; attempt++) {
+    const bytes = buffer_allocate(length | 0);
+    if (!$isHole(bytes)) return new JsArrayBuffer(prototype, length | 0, bytes, false, undefined, maxLength | 0);
+  }
+  throwBufferAllocationFailed();
 }
 
 function thisArrayBuffer(receiver: unknown, method: string): JsArrayBuffer {

@@ -2,7 +2,7 @@
 // stored must be a BigInt for the two BigInt kinds and a Number for the others.
 
 /**
- * Zeros that never move, or the hole if there is no room.
+ * Zeros that never move, or the hole if there is no room. The next poll then collects.
  * @reads
  */
 declare function buffer_allocate(bytes: i32): Cell | Hole;
@@ -15,7 +15,7 @@ declare function buffer_address(buffer: JsArrayBuffer): i32;
 declare function buffer_attach(view: BufferView, buffer: JsArrayBuffer, offset: i32, fixedLength: i32): void;
 /** A typed array of the same kind and on the same buffer. */
 declare function buffer_new_view(like: JsTypedArray, prototype: JsObject, offset: i32, length: i32): JsTypedArray;
-/** It is false if there is no room. */
+/** It is false if there is no room, and the next poll then collects. */
 declare function buffer_resize(buffer: JsArrayBuffer, bytes: i32): boolean;
 declare function buffer_detach(buffer: JsArrayBuffer): void;
 /** Between addresses. The ranges may overlap. */

@@ -46,7 +46,8 @@ $define(WeakRefPrototype, {
 
 /**
  * The specification leaves it open when cleanup runs, if ever. Here a registry looks for dead targets,
- * in a job, each time that it has doubled in size. So the search costs a constant for each registration.
+ * in a job, at its first registration after each major collection. So it never holds the dead for long,
+ * and the search costs no more than that collection did.
  * @kind FinalizationRegistry
  */
 declare class JsFinalizationRegistry extends Slots {
@@ -55,8 +56,9 @@ declare class JsFinalizationRegistry extends Slots {
   $registrations: Cell;
   /** A weak table from each unregister token to the set of its registrations. */
   $tokens: Cell;
-  $cleanupSize: number;
-  constructor(prototype: JsObject, cleanup: JsFunction, registrations: Cell, tokens: Cell, cleanupSize: number);
+  /** From `newCollectionWitness`. */
+  $collectionWitness: Cell;
+  constructor(prototype: JsObject, cleanup: JsFunction, registrations: Cell, tokens: Cell, witness: Cell);
 }
 
 declare class Registration extends Slots {
@@ -66,7 +68,10 @@ declare class Registration extends Slots {
   constructor(prototype: null, target: Cell, siblings: Cell | undefined);
 }
 
-const FIRST_CLEANUP_SIZE = 64;
+/** A weak cell that the next major collection clears. */
+function newCollectionWitness(): Cell {
+  return weak_new($create(null));
+}
 
 function cleanUpRegistry(registry: JsFinalizationRegistry): void {
   const table = registry.$registrations;
@@ -79,7 +84,6 @@ function cleanUpRegistry(registry: JsFinalizationRegistry): void {
     if (siblings !== undefined) table_delete(siblings, registration);
     $call(registry.$cleanup, undefined, held);
   }
-  registry.$cleanupSize = FIRST_CLEANUP_SIZE + 2 * table_size(table);
 }
 
 function thisRegistry(receiver: unknown, method: string): JsFinalizationRegistry {
@@ -100,7 +104,7 @@ const FinalizationRegistryConstructor = $constructor(
   function (cleanup: unknown): JsObject {
     if (!$isCallable(cleanup)) throwTypeError("FinalizationRegistry: cleanup must be callable");
     const prototype = collectionPrototype(new.target, FinalizationRegistryPrototype, "FinalizationRegistry");
-    return new JsFinalizationRegistry(prototype, cleanup, table_new(), table_new_weak(), FIRST_CLEANUP_SIZE);
+    return new JsFinalizationRegistry(prototype, cleanup, table_new(), table_new_weak(), newCollectionWitness());
   },
 );
 
@@ -117,8 +121,8 @@ $define(FinalizationRegistryPrototype, {
     const registration = new Registration(null, weak_new(target), siblings);
     storeEntry(registry.$registrations, registration, held);
     if (siblings !== undefined) storeEntry(siblings, registration, undefined);
-    if (table_size(registry.$registrations) >= registry.$cleanupSize) {
-      registry.$cleanupSize = Infinity;
+    if ($isHole(weak_target(registry.$collectionWitness))) {
+      registry.$collectionWitness = newCollectionWitness();
       enqueueJob((): void => cleanUpRegistry(registry));
     }
   },

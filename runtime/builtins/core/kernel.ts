@@ -100,7 +100,8 @@ declare function symbol_description(value: symbol): string | undefined;
 declare function symbol_is_private(value: symbol): boolean;
 /** @pure */
 declare function symbol_is_registered(value: symbol): boolean;
-declare function symbol_new_registered(description: string): symbol;
+declare function symbol_registry_key(text: string): Cell;
+declare function symbol_new_registered(key: Cell): symbol;
 
 /** The bytes of machine stack that are left, for the few exports that recurse. */
 declare function frame_stack_room(): i32;

@@ -25,6 +25,7 @@ const SymbolConstructor = $constructor("Symbol", 0, SymbolPrototype, function (d
 });
 $define(globalObject, { Symbol: SymbolConstructor });
 
+/** It is weak: no program can tell that a symbol which it has lost was made again. */
 let symbolRegistry: Cell | undefined = undefined;
 
 $define(SymbolConstructor, {
@@ -76,10 +77,11 @@ $define(SymbolPrototype, {
 function symbolFor(text: string): symbol {
   if (text === "nodejs.util.inspect.custom") return symbolInspectCustom;
   if (text === "nodejs.util.promisify.custom") return symbolPromisifyCustom;
-  const registry = symbolRegistry ?? table_new();
+  const registry = symbolRegistry ?? table_new_weak();
   symbolRegistry = registry;
-  if (!table_has(registry, text)) table_set(registry, text, symbol_new_registered(text));
-  return table_get(registry, text) as symbol;
+  const key = symbol_registry_key(text);
+  if (!table_has(registry, key)) storeEntry(registry, key, symbol_new_registered(key));
+  return table_get(registry, key) as symbol;
 }
 
 function thisSymbolValue(value: unknown, method: string): symbol {

@@ -40,6 +40,12 @@ pub fn stress_collector() -> bool {
     link_constant!("stress_collector") != 0
 }
 
+/// What `--max-heap` allows the old space, or zero.
+#[inline(always)]
+pub fn max_heap_bytes() -> u32 {
+    link_constant!("optional:max_heap_bytes")
+}
+
 #[inline(always)]
 pub fn print_stats() -> bool {
     link_constant!("print_stats") != 0

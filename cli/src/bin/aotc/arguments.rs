@@ -117,6 +117,9 @@ pub struct Configuration {
     /// Make a component for WASI 0.2
     #[arg(long)]
     component: bool,
+    /// End the program with "out of memory" if its heap needs more than this, as in 64M [default: 4G]
+    #[arg(long, value_name = "SIZE", value_parser = heap_size)]
+    max_heap: Option<u32>,
     /// Optimise for what `aotc profile` recorded in this file
     #[arg(long, value_name = "FILE")]
     profile: Option<PathBuf>,
@@ -168,6 +171,13 @@ fn definition(text: &str) -> Result<(String, String), &'static str> {
     text.split_once('=').map(|(name, value)| (name.into(), value.into())).ok_or("it must have the form NAME=JSON")
 }
 
+fn heap_size(text: &str) -> Result<u32, &'static str> {
+    match crate::sandbox::size(text)? {
+        bytes @ 1_000_000..=0x1_0000_0000 => Ok(bytes.try_into().unwrap_or(u32::MAX)),
+        _ => Err("it must be from 1M to 4G"),
+    }
+}
+
 impl Configuration {
     pub fn options(&self) -> Result<Options, aotc::Error> {
         let options = Options { trim: self.trim, ..self.compiler.options(self.target.unwrap_or_default(), self.level) };
@@ -178,7 +188,7 @@ impl Configuration {
         };
         let options = Options { interface, component: self.component, ..options };
         let machine_stack_bytes = self.stack_size.map(|bytes| bytes.try_into().unwrap_or(u32::MAX));
-        let options = Options { machine_stack_bytes, ..options };
+        let options = Options { machine_stack_bytes, max_heap_bytes: self.max_heap, ..options };
         let profile = self.profile.as_deref().map(aotc::Profile::read).transpose()?;
         let on_phase = if self.timings { crate::progress::follow_and_time } else { crate::progress::follow };
         Ok(Options { on_warning: Some(messages::warning), on_phase: Some(on_phase), profile, ..options })

@@ -47,12 +47,26 @@ fn bytes_of(buffer: Object) -> Bytes {
     Bytes(buffer.hidden(BYTES).address())
 }
 
+#[inline(always)]
+fn shift_of(view: Object) -> u32 {
+    if view.is_typed_array() { Element::of(view).shift() } else { 0 }
+}
+
+/// For the heap's verifier. An empty view may have no buffer yet.
+pub fn is_within_buffer(view: Object) -> bool {
+    view.length() == 0 || {
+        let buffer = Object::of(view.hidden(BUFFER));
+        let offset = view.hidden(DATA).address().wrapping_sub(bytes_of(buffer).data());
+        let end = u64::from(offset) + (u64::from(view.length()) << shift_of(view));
+        end <= u64::from(bytes_of(buffer).len().min(integer(buffer, BYTE_LENGTH) as u32))
+    }
+}
+
 /// Brings a view's length and address up to date with its buffer.
 fn refresh(view: Object) {
     let buffer = Object::of(view.hidden(BUFFER));
     let (offset, fixed) = (view.hidden(OFFSET).as_int(), view.hidden(FIXED_LENGTH).as_int());
-    let shift = if view.is_typed_array() { Element::of(view).shift() } else { 0 };
-    let available = (integer(buffer, BYTE_LENGTH) - offset).max(0) >> shift;
+    let available = (integer(buffer, BYTE_LENGTH) - offset).max(0) >> shift_of(view);
     let length = match fixed {
         ..0 => available,
         _ if fixed <= available => fixed,

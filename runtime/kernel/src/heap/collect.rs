@@ -9,7 +9,7 @@ use super::memory::{read, read_u32, read_value, slice_mut, write, write_u32};
 use super::nursery::{self, REMEMBERED};
 use super::trace::{self, PENDING};
 use super::words::Words;
-use super::{ephemeron, marks, space};
+use super::{ephemeron, marks, space, verify};
 use crate::compiled::site::Site;
 use crate::link;
 
@@ -28,12 +28,12 @@ static WEAK_HOOKS: Words = Words::new();
 
 /// From now on `hook` passes its roots to `keep` in every collection. It must not allocate cells.
 pub fn on_roots(hook: Hook) {
-    ROOT_HOOKS.push(hook as usize as u32);
+    ROOT_HOOKS.push_by_call(hook as usize as u32);
 }
 
 /// From now on `hook` passes its weak pointers to `survivor` in every collection. It must not allocate cells.
 pub fn on_weak(hook: Hook) {
-    WEAK_HOOKS.push(hook as usize as u32);
+    WEAK_HOOKS.push_by_call(hook as usize as u32);
 }
 
 #[inline(never)]
@@ -53,6 +53,9 @@ pub fn collections() -> u64 {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn collect(fp: u32) {
+    if link::stress_collector() {
+        verify::when_due(fp);
+    }
     // Under stress, the gaps between major collections grow with the heap, to keep their cost bounded.
     let stressed = link::stress_collector() && collections().is_multiple_of(u64::from(space::live_bytes() / 1024 + 16));
     let major = stressed || space::wants_major_collection();
@@ -88,17 +91,43 @@ fn collect_nursery(fp: u32, promote_all: bool) {
 #[inline(always)]
 fn collect_old_space(fp: u32) {
     trace::begin_marking();
-    let mut cell = read_u32(vm::STATIC_CELLS);
-    while cell < read_u32(vm::STATIC_CELLS_END) {
-        trace::scan(cell);
-        cell += trace::cell_bytes(cell);
-    }
+    for_each_static_cell(trace::scan);
     trace_from_roots(fp, Collection::Major);
     if let Some(resolve) = ephemeron::RESOLVER.get() {
         resolve();
     }
     run_hooks(&WEAK_HOOKS, Collection::Major);
+    trace::end_marking();
     marks::sweep();
+}
+
+#[inline(always)]
+pub fn for_each_static_cell(mut action: impl FnMut(u32)) {
+    let mut cell = read_u32(vm::STATIC_CELLS);
+    while cell < read_u32(vm::STATIC_CELLS_END) {
+        action(cell);
+        cell += trace::cell_bytes(cell);
+    }
+}
+
+#[inline(always)]
+pub fn for_each_root_slot(mut fp: u32, mut action: impl FnMut(u32)) {
+    action(vm::EXCEPTION);
+    action(vm::NEW_TARGET);
+    while let Some(site) = Site::below(fp) {
+        fp -= site.frame_bytes;
+        for (index, mut live) in (0..).zip(site.bitmap.iter().copied()) {
+            while live != 0 {
+                action(fp + 8 * (8 * index + live.trailing_zeros()));
+                live &= live - 1;
+            }
+        }
+    }
+}
+
+#[inline(always)]
+pub fn run_root_hooks(collection: Collection) {
+    run_hooks(&ROOT_HOOKS, collection);
 }
 
 #[inline(never)]
@@ -110,19 +139,9 @@ fn keep_root(slot: u32) {
 }
 
 #[inline(never)]
-fn trace_from_roots(mut fp: u32, collection: Collection) {
-    keep_root(vm::EXCEPTION);
-    keep_root(vm::NEW_TARGET);
-    while let Some(site) = Site::below(fp) {
-        fp -= site.frame_bytes;
-        for (index, mut live) in (0..).zip(site.bitmap.iter().copied()) {
-            while live != 0 {
-                keep_root(fp + 8 * (8 * index + live.trailing_zeros()));
-                live &= live - 1;
-            }
-        }
-    }
-    run_hooks(&ROOT_HOOKS, collection);
+fn trace_from_roots(fp: u32, collection: Collection) {
+    for_each_root_slot(fp, keep_root);
+    run_root_hooks(collection);
     while let Some(cell) = PENDING.pop() {
         trace::scan(cell);
     }

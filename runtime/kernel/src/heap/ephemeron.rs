@@ -18,7 +18,15 @@ pub static FOUND: Words = Words::new();
 /// Set by the first weak cell, so that other programs do not link it.
 pub static RESOLVER: Global<Option<fn()>> = Global::new(None);
 
-/// From now on, a pair whose key dies becomes two holes. Each key is an object, a symbol or the hole.
+static CLEARINGS: Global<u16> = Global::new(0);
+
+/// It changes whenever pairs may have become holes.
+#[inline(always)]
+pub fn clearings() -> u16 {
+    CLEARINGS.get()
+}
+
+/// From now on, a pair whose key dies becomes two holes. Each key is a cell or the hole.
 pub fn make_weak(pairs: Values) {
     // Hidden from the optimiser, which would otherwise have `collect` call it directly.
     RESOLVER.set(core::hint::black_box(Some(resolve)));
@@ -65,6 +73,7 @@ fn is_dead(key: Value) -> bool {
 }
 
 fn resolve() {
+    CLEARINGS.set(clearings().wrapping_add(1));
     let mut waiting = Waiting { buckets: vec![0; 64], pairs: Vec::new() };
     while let Some(pairs) = FOUND.pop().map(Values) {
         for index in (0..pairs.len()).step_by(2) {

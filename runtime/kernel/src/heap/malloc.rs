@@ -13,12 +13,6 @@ const BYTES: u32 = 8;
 const HEADER_BYTES: u32 = 16;
 
 static FIRST: Global<u32> = Global::new(0);
-static FAILED: Global<bool> = Global::new(false);
-
-/// Whether the last request was refused, which explains a panic.
-pub fn has_failed() -> bool {
-    FAILED.get()
-}
 
 /// Gives zero if there is no room.
 #[inline(never)]
@@ -57,7 +51,7 @@ pub fn free(address: u32) {
     if next != 0 {
         write_u32(next + LINK, link);
     }
-    space::release_block(block, read_u32(block + BYTES));
+    space::release(block, read_u32(block + BYTES));
 }
 
 #[inline(always)]
@@ -75,7 +69,6 @@ struct Allocator;
 unsafe impl GlobalAlloc for Allocator {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         let address = if layout.align() <= 8 { try_allocate(layout.size() as u32) } else { 0 };
-        FAILED.set(address == 0);
         address as *mut u8
     }
 

@@ -3,7 +3,7 @@
 //! So every run of clear bits is free, and sweeping never looks at a cell.
 
 use super::memory::{read, slice_mut, write};
-use super::{malloc, space};
+use super::{limit, malloc, space};
 use crate::global::Global;
 use crate::link;
 
@@ -14,7 +14,7 @@ static WORDS: Global<u32> = Global::new(0);
 
 #[inline(always)]
 pub fn begin() {
-    START.set(space::start());
+    START.set(limit::start());
     WORDS.set(space::extent() / 8);
     let bytes = (WORDS.get() / 64 + 1) * 8;
     BITMAP.set(malloc::allocate(bytes));
@@ -71,6 +71,8 @@ pub fn sweep() {
         }
     });
     space::sweep(|| {
+        // Its contents stay as they are. If it lies at the end, what is dead below it can now shorten the space too.
+        malloc::free(BITMAP.get());
         let mut end = 0;
         while end < WORDS.get() {
             let first = skip(end, u64::MAX);
@@ -81,6 +83,5 @@ pub fn sweep() {
             }
             space::release(run, bytes);
         }
-        malloc::free(BITMAP.get());
     });
 }

@@ -7,18 +7,21 @@
 mod cell;
 mod collect;
 mod ephemeron;
+mod limit;
 mod malloc;
 mod marks;
 mod memory;
 mod nursery;
 mod space;
 mod trace;
+mod verify;
 mod words;
 
 pub use cell::{Bytes, Values, allocate_object, kind, length, start_object};
 pub use collect::{Collection, collect, collections, on_roots, on_weak};
-pub use ephemeron::make_weak;
-pub use malloc::{allocate as allocate_block, free as free_block, has_failed};
+pub use ephemeron::{clearings, make_weak};
+pub use limit::bytes as limit_bytes;
+pub use malloc::{allocate as allocate_block, free as free_block};
 pub use memory::{copy, read, read_u32, read_value, slice, slice_mut, write, write_u32};
 pub use nursery::{
     allocate, allocate_before_spare, allocate_in_line, allocate_pinned, count_eden, is_young, remember_cell,

@@ -2,7 +2,8 @@
 //!
 //! The nursery is two survivor areas and then the eden, where cells are born. Filling the eden up to
 //! its slack asks for a collection, and the slack serves until the next poll. Whatever does not fit is
-//! born old, and is remembered whole, so that its first stores need no barrier.
+//! born old, and is remembered whole, so that its first stores need no barrier. When the old space is
+//! short of room only part of the eden is used, since all of it may have to be promoted.
 
 use aotc_layout::vm;
 
@@ -14,6 +15,7 @@ use crate::value::Value;
 
 pub const SURVIVOR_BYTES: u32 = vm::NURSERY_BYTES / 8;
 const SLACK_BYTES: u32 = 128 << 10;
+const EDEN_BYTES: u32 = vm::NURSERY_BYTES - 2 * SURVIVOR_BYTES;
 /// A loop that only stores would otherwise grow the remembered set for ever.
 const MAX_REMEMBERED: u32 = 1 << 18;
 
@@ -47,7 +49,7 @@ pub fn request_collection() {
 /// Zero until the first allocation has set the top.
 pub fn eden_bytes() -> u32 {
     let top = read_u32(vm::ALLOCATION_TOP);
-    if top.wrapping_sub(eden()) <= vm::NURSERY_BYTES - 2 * SURVIVOR_BYTES { top - eden() } else { 0 }
+    if top.wrapping_sub(eden()) <= EDEN_BYTES { top - eden() } else { 0 }
 }
 
 #[inline(always)]
@@ -68,7 +70,7 @@ pub fn uncount_eden() {
 pub fn empty_eden() {
     count_eden();
     write_u32(vm::ALLOCATION_TOP, eden());
-    write_u32(vm::ALLOCATION_LIMIT, start() + vm::NURSERY_BYTES - SLACK_BYTES);
+    write_u32(vm::ALLOCATION_LIMIT, eden() + (space::allowance() / 2).min(EDEN_BYTES - SLACK_BYTES) / 8 * 8);
     if link::stress_collector() {
         request_collection();
     }

@@ -1,20 +1,26 @@
 //! The old space: one range that grows upwards, and lists of its free runs by size class.
 //!
-//! Cells and Rust's blocks share it. Few runs are merged here: a major collection rebuilds the lists
+//! Cells and Rust's blocks share it. No runs are merged here: a major collection rebuilds the lists
 //! from its marks, which merges them all.
 
 use aotc_layout::vm;
 
 use super::memory::{read_u32, slice_mut, write_u32};
 use super::nursery::request_collection;
+use super::{limit, trace};
 use crate::global::Global;
 use crate::host;
 
 /// The largest single request.
 pub const MAX_BYTES: u32 = 0x8000_0000;
-const ADDRESS_LIMIT: u32 = 0xFF00_0000;
 /// The space may grow by this much between major collections, or by as much as was alive.
 const MIN_ALLOWANCE: u32 = 8 << 20;
+/// Near its limit it may take one part in so many of the room that is left, which keeps the rest for large cells.
+const ROOM_PARTS: u32 = 4;
+/// It may always take this part of the limit, so that a heap that is all but full fails rather than crawls.
+const LIMIT_PARTS: u32 = 64;
+/// This part of the extent is kept free beyond it, for the marks and work lists of a major collection.
+const RESERVE_PARTS: u32 = 32;
 /// Shorter runs are left until they merge with their neighbours.
 const MIN_RUN: u32 = 24;
 /// Cells up to `SMALL_BYTES` are cut from a run of at most `BUMP_BYTES`.
@@ -26,26 +32,25 @@ const FIT_ATTEMPTS: u32 = 8;
 const RUN_BYTES: u32 = 0;
 const RUN_NEXT: u32 = 4;
 
-/// The first run of each class. Class `n` has the runs whose size has `n` as its highest bit.
-static CLASSES: Global<[u32; 32]> = Global::new([0; 32]);
+const CLASS_COUNT: u32 = class_of(u32::MAX) + 1;
+
+/// The first run of each class.
+static CLASSES: Global<[u32; CLASS_COUNT as usize]> = Global::new([0; _]);
 static BUMP_TOP: Global<u32> = Global::new(0);
 static BUMP_LIMIT: Global<u32> = Global::new(0);
-/// Bytes from the start: those ever handed out, and those that the host has given.
+/// Bytes from the start: those that are in use or on a list, and the most that there have been.
 static EXTENT: Global<u32> = Global::new(0);
-static MAPPED: Global<u32> = Global::new(0);
+static TOUCHED: Global<u32> = Global::new(0);
 static USED: Global<u32> = Global::new(0);
 /// `USED` and `EXTENT` after the last major collection.
 static LIVE: Global<u32> = Global::new(0);
 static SWEPT_EXTENT: Global<u32> = Global::new(0);
 
+/// The linker also calls this in place of the panic of a `Vec` that cannot grow.
 #[cold]
-pub fn out_of_memory() -> ! {
+#[unsafe(export_name = "kernel_out_of_memory")]
+pub extern "C" fn out_of_memory() -> ! {
     host::fail("out of memory")
-}
-
-#[inline(always)]
-pub fn start() -> u32 {
-    read_u32(vm::HEAP_START).next_multiple_of(host::PAGE_BYTES)
 }
 
 #[inline(always)]
@@ -68,11 +73,16 @@ pub fn whole_words(bytes: u32) -> u32 {
     (bytes + 7) & !7
 }
 
+/// How much the space may grow between major collections.
+#[inline(never)]
+pub fn allowance() -> u32 {
+    let (live, limit) = (LIVE.get(), limit::bytes());
+    live.max(MIN_ALLOWANCE).min(((limit - live) / ROOM_PARTS).max(limit / LIMIT_PARTS))
+}
+
 /// The extent counts too, since freed blocks that fit nothing are only merged by a collection.
 pub fn wants_major_collection() -> bool {
-    let live = LIVE.get();
-    let allowance = live.max(MIN_ALLOWANCE).min((ADDRESS_LIMIT - live) / 4);
-    USED.get() > live + allowance || EXTENT.get() - SWEPT_EXTENT.get() > allowance
+    USED.get().saturating_sub(LIVE.get()).max(EXTENT.get().saturating_sub(SWEPT_EXTENT.get())) > allowance()
 }
 
 #[inline(always)]
@@ -80,14 +90,20 @@ fn class_list(class: u32) -> u32 {
     CLASSES.address() + 4 * class
 }
 
+/// Sizes of one class have the same three leading bits. Each size of block thus has a class to itself, and short-lived
+/// blocks take each other's places. With coarser classes they would split each other, and grind all free runs down.
 #[inline(always)]
-fn class_of(bytes: u32) -> u32 {
-    (bytes | 1).ilog2()
+const fn class_of(bytes: u32) -> u32 {
+    let dropped_bits = 29 - (bytes | 4).leading_zeros();
+    4 * dropped_bits + (bytes >> dropped_bits)
 }
 
+/// A run at the end shortens the space, unless there are marks for it.
 pub fn release(run: u32, bytes: u32) {
     USED.set(USED.get() - bytes);
-    if bytes >= MIN_RUN {
+    if run + bytes == limit::start() + EXTENT.get() && !trace::is_marking() {
+        EXTENT.set(EXTENT.get() - bytes);
+    } else if bytes >= MIN_RUN {
         let list = class_list(class_of(bytes));
         write_u32(run + RUN_BYTES, bytes);
         write_u32(run + RUN_NEXT, read_u32(list));
@@ -95,23 +111,9 @@ pub fn release(run: u32, bytes: u32) {
     }
 }
 
-/// Joins the block with the run after it, if that heads its list, as the rest of the run that it was cut from tends to.
-/// Otherwise short-lived blocks of many sizes would grind all free runs down, and the space would keep growing.
-#[inline(always)]
-pub fn release_block(block: u32, mut bytes: u32) {
-    let (next, next_bytes) = (block + bytes, read_u32(block + bytes + RUN_BYTES));
-    let list = class_list(class_of(next_bytes));
-    if read_u32(list) == next {
-        write_u32(list, read_u32(next + RUN_NEXT));
-        USED.set(USED.get() + next_bytes);
-        bytes += next_bytes;
-    }
-    release(block, bytes);
-}
-
 /// Unlinks a run of at least `bytes`, or gives zero.
 fn find_run(bytes: u32) -> u32 {
-    for class in class_of(bytes)..32 {
+    for class in class_of(bytes)..CLASS_COUNT {
         let mut link = class_list(class);
         for _ in 0..FIT_ATTEMPTS {
             let run = read_u32(link);
@@ -128,21 +130,15 @@ fn find_run(bytes: u32) -> u32 {
     0
 }
 
-/// Makes a run of memory that has never been used, or gives zero.
+/// Makes a run at the end of the space, or gives zero.
 fn extend(bytes: u32) -> u32 {
-    let run = start() + EXTENT.get();
-    if bytes > ADDRESS_LIMIT - run {
+    let (run, extent) = (limit::start() + EXTENT.get(), EXTENT.get().saturating_add(bytes));
+    let reserve = if trace::is_marking() { 0 } else { extent / RESERVE_PARTS };
+    if limit::map_beyond(extent).saturating_sub(reserve + vm::READABLE_SLACK) < extent {
         return 0;
     }
-    let extent = EXTENT.get() + bytes;
-    if extent + vm::READABLE_SLACK > MAPPED.get() {
-        let mapped = (extent + vm::READABLE_SLACK).next_multiple_of(1 << 20);
-        if !host::grow_memory(start() + MAPPED.get(), mapped - MAPPED.get()) {
-            return 0;
-        }
-        MAPPED.set(mapped);
-    }
     EXTENT.set(extent);
+    TOUCHED.set(TOUCHED.get().max(extent));
     write_u32(run + RUN_BYTES, bytes);
     run
 }
@@ -173,13 +169,19 @@ pub fn take(bytes: u32) -> u32 {
 }
 
 /// All but the first word is zero. New memory is so already, and is left untouched.
+///
+/// After a refusal the next poll collects, as if nothing were known to be alive, so the caller may try again.
 pub fn take_zeroed(bytes: u32) -> Option<u32> {
-    let untouched = start() + EXTENT.get();
+    let untouched = limit::start() + TOUCHED.get();
     let run = take(bytes);
-    if run != 0 && run < untouched {
-        slice_mut::<u8>(run, bytes).fill(0);
+    if run == 0 {
+        LIVE.set(0);
+        SWEPT_EXTENT.set(0);
+        request_collection();
+        return None;
     }
-    (run != 0).then_some(run)
+    slice_mut::<u8>(run, bytes.min(untouched.saturating_sub(run))).fill(0);
+    Some(run)
 }
 
 /// `bytes` is a multiple of eight.
@@ -208,10 +210,21 @@ fn take_cell_slowly(bytes: u32) -> u32 {
     cell
 }
 
+/// Gives the address and size of each.
+pub fn for_each_free_run(mut action: impl FnMut(u32, u32)) {
+    action(BUMP_TOP.get(), BUMP_LIMIT.get() - BUMP_TOP.get());
+    for mut run in CLASSES.get() {
+        while run != 0 {
+            action(run, read_u32(run + RUN_BYTES));
+            run = read_u32(run + RUN_NEXT);
+        }
+    }
+}
+
 /// Counts everything as used while `release_dead` releases what is not.
 #[inline(always)]
 pub fn sweep(release_dead: impl FnOnce()) {
-    CLASSES.set([0; 32]);
+    CLASSES.set([0; _]);
     BUMP_LIMIT.set(BUMP_TOP.get());
     USED.set(EXTENT.get());
     release_dead();

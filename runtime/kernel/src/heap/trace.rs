@@ -11,8 +11,9 @@ use super::cell::length;
 use super::memory::{read, read_u32, write, write_u32};
 use super::nursery::{self, POINTER_FIELD, SURVIVOR_BYTES, WHOLE_CELL, is_young, remember};
 use super::words::Words;
-use super::{marks, space};
+use super::{limit, marks, space, verify};
 use crate::global::Global;
+use crate::link;
 use crate::string::{self, Str};
 use crate::value::Value;
 
@@ -20,6 +21,10 @@ use crate::value::Value;
 pub const WEAK_PAIRS: u8 = 6;
 /// Where a `FORWARDED` cell has its new address.
 const FORWARD: u32 = 4;
+/// A long cell of values is scanned so much at a time, which keeps [`PENDING`] short.
+const SLICE_BYTES: u32 = 4096;
+/// In [`PENDING`]: the address is where the rest of such a cell starts, and the word below it is where that ends.
+const REST: u32 = 1;
 
 static MARKING: Global<bool> = Global::new(false);
 static CONDEMNED_START: Global<u32> = Global::new(0);
@@ -32,7 +37,6 @@ pub static PENDING: Words = Words::new();
 
 #[inline(always)]
 pub fn begin_copying(promote_all: bool) {
-    MARKING.set(false);
     CONDEMNED_START.set(nursery::start());
     CONDEMNED_BYTES.set(vm::NURSERY_BYTES);
     let start = nursery::start() + if SURVIVORS_START.get() == nursery::start() { SURVIVOR_BYTES } else { 0 };
@@ -44,9 +48,25 @@ pub fn begin_copying(promote_all: bool) {
 #[inline(always)]
 pub fn begin_marking() {
     MARKING.set(true);
-    CONDEMNED_START.set(space::start());
+    CONDEMNED_START.set(limit::start());
     CONDEMNED_BYTES.set(space::extent());
     marks::begin();
+}
+
+#[inline(always)]
+pub fn end_marking() {
+    MARKING.set(false);
+}
+
+#[inline(always)]
+pub fn is_marking() -> bool {
+    MARKING.get()
+}
+
+/// Makes [`keep`] offer every cell to the verifier.
+pub fn condemn_all() {
+    CONDEMNED_START.set(1);
+    CONDEMNED_BYTES.set(u32::MAX);
 }
 
 /// The start and size of what the last copying left in the nursery.
@@ -88,6 +108,9 @@ pub fn cell_bytes(cell: u32) -> u32 {
 /// Copies or marks a condemned cell, and gives its address from now on.
 #[inline(never)]
 fn rescue(cell: u32) -> u32 {
+    if link::stress_collector() && verify::takes_root(cell) {
+        return cell;
+    }
     if MARKING.get() {
         if !marks::is_marked(cell) {
             marks::mark(cell, cell_bytes(cell));
@@ -179,11 +202,14 @@ pub fn visit_remembered(entry: u32) {
     }
 }
 
-/// Keeps all that a cell points at.
+/// Keeps all that a cell points at, or leaves part of that on [`PENDING`]. It takes any entry from there.
 #[inline(never)]
-pub fn scan(cell: u32) {
+pub fn scan(entry: u32) {
+    let cell = entry & !REST;
     let header = read_u32(cell);
-    let (first, end) = if is_object(header) {
+    let (first, mut end) = if entry & REST != 0 {
+        (0, PENDING.pop().unwrap_or(cell) - cell)
+    } else if is_object(header) {
         let mut field = cell + object::PROTOTYPE;
         while field != cell + object::SLOTS {
             visit_pointer(field, POINTER_FIELD);
@@ -192,7 +218,7 @@ pub fn scan(cell: u32) {
         (object::SLOTS, object_bytes(header))
     } else {
         match object::kind(header) {
-            WEAK_PAIRS if MARKING.get() => return super::ephemeron::FOUND.push(cell),
+            WEAK_PAIRS if MARKING.get() => return super::ephemeron::FOUND.push_by_call(cell),
             kind::VALUES | WEAK_PAIRS => (CONTENTS, CONTENTS + 8 * length(cell)),
             kind::SYMBOL => (SYMBOL_DESCRIPTION, SYMBOL_BYTES),
             kind::STRING => {
@@ -205,5 +231,10 @@ pub fn scan(cell: u32) {
             _ => return,
         }
     };
+    if end > SLICE_BYTES {
+        PENDING.push_by_call(cell + end);
+        end = SLICE_BYTES;
+        PENDING.push_by_call((cell + end) | REST);
+    }
     visit_values(cell + first, cell + end);
 }

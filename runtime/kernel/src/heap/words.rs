@@ -37,6 +37,12 @@ impl Words {
         write_u32(top, word);
     }
 
+    /// The same in less code.
+    #[inline(never)]
+    pub fn push_by_call(&self, word: u32) {
+        self.push(word);
+    }
+
     #[inline(always)]
     pub fn pop(&self) -> Option<u32> {
         let top = self.top.get();

@@ -143,5 +143,5 @@ fn panic(_: &core::panic::PanicInfo) -> ! {
 #[unsafe(no_mangle)]
 #[inline(never)]
 pub extern "C" fn kernel_fault() -> ! {
-    if heap::has_failed() { heap::out_of_memory() } else { fail("a fault in the runtime") }
+    fail("a fault in the runtime")
 }

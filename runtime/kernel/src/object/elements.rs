@@ -43,6 +43,12 @@ pub fn take_attributes(elements: Values, attributes: u8) {
     }
 }
 
+/// Whether they are many and nearly all holes, as when an object's keys count up and the earlier ones are deleted.
+fn is_wasteful(elements: Values) -> bool {
+    let mut present = elements.as_slice().iter().filter(|value| !value.is_hole());
+    elements.len() > ARRAY_GAP && present.nth((elements.len() / (2 * DENSITY)) as usize).is_none()
+}
+
 fn grown(needed: u32) -> u32 {
     if needed < 4096 { (2 * needed).max(4) } else { needed + needed / 2 }
 }
@@ -177,7 +183,8 @@ impl Object {
 
     fn make_room(self, index: u32) -> bool {
         let Some(gap) = index.checked_sub(self.elements().len()) else { return true };
-        if gap < if self.is_array() { ARRAY_GAP } else { OBJECT_GAP } {
+        let is_near = if self.is_array() { gap < ARRAY_GAP } else { gap < OBJECT_GAP && !is_wasteful(self.elements()) };
+        if is_near {
             self.reserve(grown(index + 1));
         } else if self.is_array() && index < self.length() && self.length() <= EAGER_LENGTH {
             self.reserve(self.length());

@@ -1,9 +1,9 @@
 //! The trees of layouts, seeded from the compiler's static table when first needed.
 //!
 //! A layout is its parent and one more property, or its parent and one more restriction. Layouts
-//! never die, so a header in a cache keeps its meaning; their number is bounded instead, and an
-//! object that finds none left becomes a dictionary. All records lie in one `VALUES` cell, which
-//! makes the collector keep their keys.
+//! never die, so a header in a cache keeps its meaning; their number and the length of their keys are
+//! bounded instead, and an object that finds none left becomes a dictionary. All records lie in one
+//! `VALUES` cell, which makes the collector keep their keys.
 
 use aotc_layout::object::{attributes, layouts};
 use aotc_layout::vm;
@@ -37,6 +37,10 @@ const SHORT: u32 = 8;
 /// A layout that objects merely pass through is searched once or twice, and gets no index.
 const SEARCHES_BEFORE_INDEX: u32 = 4;
 const MOST_KEYED_PROBES: u32 = 64;
+/// In code units.
+const LONGEST_KEY: u32 = 256;
+/// A heap that is small has at most one layout for so many of its bytes, apart from the static ones.
+const HEAP_BYTES_PER_LAYOUT: u32 = 2048;
 const RECENT_SEARCHES: usize = 1024;
 
 /// The outcome of looking for a name in a layout. It holds until the name dies, and its address is used again.
@@ -343,7 +347,10 @@ impl Layout {
             Growth::Named => (1024, layouts::LIMIT),
             Growth::Keyed => (128, layouts::LIMIT / 4),
         };
-        (self.slots() < slots && COUNT.get() < layouts).then(|| self.create(key, attributes))
+        let affordable = heap::read_u32(vm::STATIC_LAYOUT_COUNT) + heap::limit_bytes() / HEAP_BYTES_PER_LAYOUT;
+        let is_long = key.is_string() && key.as_string().len() > LONGEST_KEY;
+        (self.slots() < slots && COUNT.get() < layouts.min(affordable) && !is_long)
+            .then(|| self.create(key, attributes))
     }
 
     pub fn restrict(self, restriction: u8) -> Option<Layout> {

@@ -10,6 +10,7 @@ mod rope;
 mod symbol;
 
 use core::cmp::Ordering;
+use core::ops::Range;
 
 use aotc_layout::cell::{LENGTH, kind};
 use aotc_layout::string::{DATA, FLAT_UNITS, HASH, INTERNED, MAX_LENGTH, WIDE};
@@ -319,6 +320,22 @@ pub fn trace(text: Str) -> bool {
         write_u32(cell + DATA, left + (data - old_left));
     }
     heap::is_young(left) || heap::is_young(right)
+}
+
+/// What a string points at, for the heap's verifier.
+pub enum Form {
+    /// The addresses of the two fields.
+    Rope([u32; 2]),
+    /// The cell that has the units, the field that points at it if there is one, and the addresses of the units.
+    Units { owner: u32, field: Option<u32>, bytes: Range<u32> },
+}
+
+pub fn form(text: Str) -> Form {
+    if text.data() == 0 {
+        return Form::Rope([text.0 + LEFT, text.0 + RIGHT]);
+    }
+    let field = (text.header() & (INDIRECT | ALIAS) == INDIRECT).then_some(text.0 + PARENT);
+    Form::Units { owner: text.owner(), field, bytes: text.data()..text.data() + unit_bytes(text.len(), text.width()) }
 }
 
 #[unsafe(no_mangle)]

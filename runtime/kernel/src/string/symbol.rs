@@ -16,10 +16,16 @@ pub extern "C" fn symbol_new(description: Value, private: bool) -> Value {
     Value::symbol(symbol)
 }
 
-/// For `Symbol.for`, which keeps the registry.
+/// The key of a text in the registry of `Symbol.for`, a weak table: its interned string, by address. A registered symbol
+/// has that string as its description, so its entry lasts as long as it does.
 #[unsafe(no_mangle)]
-pub extern "C" fn symbol_new_registered(description: Value) -> Value {
-    let symbol = symbol_new(description, false);
+pub extern "C" fn symbol_registry_key(text: Value) -> Value {
+    Value::cell(text.as_string().intern().0)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn symbol_new_registered(key: Value) -> Value {
+    let symbol = symbol_new(key.as_string().value(), false);
     heap::write_u32(symbol.address(), u32::from(kind::SYMBOL) | REGISTERED);
     symbol
 }

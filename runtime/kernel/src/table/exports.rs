@@ -14,7 +14,7 @@ pub extern "C" fn table_new() -> Value {
     Table::new(false).cell.value()
 }
 
-/// Its keys are objects and symbols. It has no size, and cannot be walked.
+/// Its keys are objects, or symbols and other cells that never move. It has no size, and cannot be walked.
 #[unsafe(no_mangle)]
 pub extern "C" fn table_new_weak() -> Value {
     Table::new(true).cell.value()
@@ -54,7 +54,7 @@ pub extern "C" fn table_set(cell: Value, key: Value, value: Value) -> bool {
         table.entries.set(2 * position + 1, value);
         return true;
     }
-    if table.header.used == table.header.capacity {
+    if table.header.used == table.header.capacity || table.has_been_cleared() {
         Table::rebuild(cell);
         table = Table::of(cell);
         if table.header.used == MAX_CAPACITY {

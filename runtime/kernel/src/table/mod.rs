@@ -29,6 +29,7 @@ const MAX_CAPACITY: u32 = 1 << 24;
 /// Ends a chain, and stands for no position.
 const NONE: u32 = u32::MAX;
 
+#[derive(Default)]
 #[repr(C)]
 struct Header {
     /// A power of two.
@@ -44,6 +45,8 @@ struct Header {
     cursors: cursor::State,
     is_weak: bool,
     has_spill: bool,
+    /// Of a weak table: [`heap::clearings`] when its holes were last counted.
+    counted_at: u16,
 }
 
 #[derive(Clone, Copy)]
@@ -103,11 +106,7 @@ impl Table {
             heap::make_weak(entries);
         }
         let index = Bytes::uninitialized(size_of::<Header>() as u32 + capacity * (size_of::<Link>() as u32 + 4));
-        let cursors = cursor::State::default();
-        heap::write(
-            index.data(),
-            Header { capacity, used: 0, size: 0, first_young: NONE, hashed_at: 0, cursors, is_weak, has_spill: false },
-        );
+        heap::write(index.data(), Header { capacity, first_young: NONE, is_weak, ..Header::default() });
         cell.set(ENTRIES, entries.value());
         cell.set(INDEX, index.value());
         let table = Table::of(cell.value());
@@ -254,6 +253,15 @@ impl Table {
         }
         (copy.header.used, copy.header.size) = (size, size);
         copy
+    }
+
+    /// Whether a collection has left a weak table mostly holes. Its room counts as alive, and so puts off the next
+    /// collection. A table that kept its room would then fill with yet more dead keys, and grow without end.
+    #[inline(always)]
+    fn has_been_cleared(&mut self) -> bool {
+        self.header.is_weak
+            && core::mem::replace(&mut self.header.counted_at, heap::clearings()) != heap::clearings()
+            && (self.positions().count() as u32) < self.header.used / 2
     }
 
     #[inline(never)]

@@ -1,4 +1,5 @@
-//! The keys that find their chain full. Objects and symbols hash by address, which no input chooses, and never spill.
+//! The keys that find their chain full. Objects, symbols and the keys of weak tables hash by address, which no
+//! input chooses, and never spill.
 
 use core::cmp::Ordering;
 
@@ -40,7 +41,7 @@ impl Table {
         while other != NONE {
             (other, length) = (heap::read::<Link>(self.link(other)).next, length + 1);
         }
-        if length < LONGEST_CHAIN || key.is_object() || key.is_symbol() {
+        if length < LONGEST_CHAIN || key.is_object() || key.is_symbol() || self.header.is_weak {
             self.chain(position, hash);
         } else {
             Table::enter_spilled(self.cell.value(), position, key, hash);
