@@ -2,6 +2,8 @@
 
 mod copy;
 mod garbage;
+mod heap;
+mod hostile;
 mod install;
 mod limits;
 pub mod packages;
@@ -27,6 +29,12 @@ const CHECKS: &[(&str, Check)] = &[
     ("garbage", garbage::check),
     ("stack", limits::check_stack),
     ("oversized", limits::check_sizes),
+    ("large-heap", heap::check_large),
+    ("exhaustion", heap::check_exhaustion),
+    ("soak", heap::soak),
+    ("parsers", hostile::check_parsers),
+    ("misuse", hostile::check_misuse),
+    ("test262-stress", hostile::check_test262),
     ("libraries", ignored_tests_of_libraries),
     ("install-git", install::check_from_git),
     ("install-packages", install::check_from_packages),
