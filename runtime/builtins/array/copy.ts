@@ -76,8 +76,14 @@ function concatItem(target: JsObject, at: int, item: unknown, isFresh: boolean):
   }
   const length = lengthOfArrayLike(item);
   requireSafeLength(at + length);
-  if (isFresh && isStillDense(target, at) && isDenseArray(item)) array_extend(target, item, 0, length, true);
-  else copyPresentElements(target, at, item, 0, length);
+  if (isFresh && isStillDense(target, at) && isDenseArray(item)) {
+    requireDenseLength(at + length);
+    array_extend(target, item, 0, length, true);
+  } else {
+    // The length would be refused in the end, after billions of steps.
+    if (isFresh && $isPlainArray(item) && at + length > MAX_ARRAY_LENGTH) throwInvalidArrayLength();
+    copyPresentElements(target, at, item, 0, length);
+  }
   return at + length;
 }
 

@@ -1,6 +1,8 @@
 // The `Array` constructor and its statics, and the operations that all array methods share.
 
 const MAX_ARRAY_LENGTH = 4294967295;
+/** As in `aotc_layout::object::array`. Only a sparse array can be longer. */
+const MAX_DENSE_LENGTH = 134217728;
 
 const ArrayPrototype = $object(ObjectPrototype, "Array", 0);
 
@@ -78,9 +80,14 @@ function throwInvalidArrayLength(): never {
   throwRangeError("Invalid array length");
 }
 
+/** @inline */
+function requireDenseLength(length: number): void {
+  if (length > MAX_DENSE_LENGTH) throwInvalidArrayLength();
+}
+
 /** ArrayCreate, for a caller that goes on to `$push` every element. */
 function createList(length: int): unknown[] {
-  if (length > MAX_ARRAY_LENGTH) throwInvalidArrayLength();
+  requireDenseLength(length);
   return [];
 }
 
@@ -120,7 +127,7 @@ function setLength(object: JsObject, length: int): void {
 
 /** CreateDataPropertyOrThrow, which is quick for the next index of a plain array. */
 function appendElement(target: JsObject, index: int, value: unknown): void {
-  if ($isPlainArray(target) && target.length === index && index < MAX_ARRAY_LENGTH) $push(target, value);
+  if ($isPlainArray(target) && target.length === index && index < MAX_DENSE_LENGTH) $push(target, value);
   else createDataProperty(target, index, value);
 }
 

@@ -48,6 +48,7 @@ function joinElements(object: JsObject, length: int, separator: string, convert:
     if (join.$joinedObject === object) return "";
   }
   if (depth > MAX_NESTING) throwStackOverflow();
+  if ((length - 1) * separator.length > MAX_STRING_LENGTH) throwInvalidStringLength();
   innermostJoin = new JoinInProgress(null, object, outer);
   try {
     let text: string = "";

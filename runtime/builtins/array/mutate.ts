@@ -7,7 +7,7 @@ $define(ArrayPrototype, {
    */
   push(first: unknown, ...others: unknown[]): int {
     const count = $argumentCount();
-    if (count === 1 && $isPlainArray(this) && $isIntact("ArrayHoles") && $likely(this.length < MAX_ARRAY_LENGTH)) {
+    if (count === 1 && $isPlainArray(this) && $isIntact("ArrayHoles") && $likely(this.length < MAX_DENSE_LENGTH)) {
       $push(this, first);
       return this.length;
     }
@@ -63,6 +63,7 @@ $define(ArrayPrototype, {
     const length = lengthOfArrayLike(object);
     const from = relativeIndex(start, length, 0);
     const to = relativeIndex(end, length, length);
+    if ($isPlainArray(object)) requireDenseLength(to - from);
     if (from < to && isStillDense(object, length)) array_fill(object, value, from, to);
     else for (let index: int = from; index < to; index++) object[index] = value;
     return object;
@@ -102,6 +103,7 @@ function isMovableArray(value: unknown): value is unknown[] {
 
 function pushElement(receiver: unknown, value: unknown): int {
   if (!$isArray(receiver) || !array_is_movable(receiver)) return pushElements(toObject(receiver), 1, value, []);
+  requireDenseLength(receiver.length + 1);
   $push(receiver, value);
   return (receiver as unknown[]).length;
 }
@@ -110,6 +112,7 @@ function pushElements(object: JsObject, count: i32, first: unknown, others: unkn
   const length = lengthOfArrayLike(object);
   requireSafeLength(length + count);
   if (count > 0 && isMovableArray(object)) {
+    requireDenseLength(length + count);
     $push(object, first);
     if (count > 1) array_extend(object, others, 0, others.length, false);
     return length + count;
@@ -161,8 +164,11 @@ function moveElements(object: JsObject, to: int, from: int, count: int, backward
 
 /** Puts `items` in the place of a range and sets the length, as `splice`, `shift` and `unshift` all do. */
 function replaceElements(object: JsObject, length: int, start: int, end: int, items: unknown[]): void {
-  if (isMovableArray(object) && object.length === length) return array_replace(object, start, end, items);
   const growth = items.length - (end - start);
+  if (isMovableArray(object) && object.length === length) {
+    requireDenseLength(length + growth);
+    return array_replace(object, start, end, items);
+  }
   if (growth !== 0) moveElements(object, end + growth, end, length - end, growth > 0);
   for (let index: int = length - 1; index >= length + growth; index--) delete object[index];
   for (let index: u32 = 0; index < items.length; index++) object[start + index] = items[index];

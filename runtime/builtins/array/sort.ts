@@ -24,7 +24,7 @@ $define(ArrayPrototype, {
     requireComparator(comparator);
     const object = toObject(this);
     const length = lengthOfArrayLike(object);
-    if (length > MAX_ARRAY_LENGTH) throwInvalidArrayLength();
+    requireDenseLength(length);
     return sortIndexedProperties(object, length, comparator, false);
   },
 });

@@ -78,6 +78,7 @@ function setWithReceiver(object: JsObject, key: Key, value: unknown, receiver: u
 
 /** Goes on from a store, and gives how it ends. */
 function finishSet(status: i32, key: Key, value: unknown, receiver: unknown): i32 {
+  if (status === STATUS_TOO_MANY_ELEMENTS) throwInvalidArrayLength();
   if (status === STATUS_OTHER_RECEIVER) return setOnReceiver(receiver as JsObject, key, value);
   if (status !== STATUS_CALL && status !== STATUS_PROXY && status !== STATUS_CONVERT_VALUE) return status;
   const pending = inline_object_pending();
@@ -99,7 +100,7 @@ function convertForArray(array: JsObject, value: unknown): number | bigint {
   if ($isArray(array)) {
     // The specification converts twice.
     const length = toNumber(value) >>> 0;
-    if (length !== toNumber(value)) throwRangeError("Invalid array length");
+    if (length !== toNumber(value)) throwInvalidArrayLength();
     return length;
   }
   return inline_has_bigint() && $hasKind(array, "BigInt64Array", "BigUint64Array") ? toBigInt(value) : toNumber(value);

@@ -16,8 +16,9 @@ const STATUS_NO_SETTER = 10;
 const STATUS_PRIMITIVE = 11;
 const STATUS_NOT_EXTENSIBLE = 12;
 const STATUS_NOT_CONFIGURABLE = 13;
+const STATUS_TOO_MANY_ELEMENTS = 14;
 /** A proxy's trap said no. The kernel never gives this one. */
-const STATUS_REFUSED = 14;
+const STATUS_REFUSED = 15;
 
 /** The status of the last load that gave the hole. */
 declare function inline_object_obstacle(): i32;

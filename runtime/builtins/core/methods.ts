@@ -123,6 +123,7 @@ function defineFields(object: JsObject, key: Key, first: unknown, setter: unknow
     // A typed array's element was valid before the conversion, which is all that counts.
     return isTypedArray(object) ? STATUS_DONE : retried;
   }
+  if (status === STATUS_TOO_MANY_ELEMENTS) throwInvalidArrayLength();
   if (status !== STATUS_PROXY) return status;
   const isAccessor = (flags & ACCESSOR) !== 0;
   const descriptor = new Descriptor(null, isAccessor ? $hole : first, isAccessor ? first : $hole, setter, flags);

@@ -57,7 +57,7 @@ function addConverting(left: unknown, right: unknown): number | string | bigint 
 
 function concat(left: string, right: string): string {
   const text = string_concat(left, right);
-  if ($isHole(text)) throwRangeError("Invalid string length");
+  if ($isHole(text)) throwInvalidStringLength();
   return text;
 }
 

@@ -188,6 +188,7 @@ function appendEachStep(list: unknown[], iterator: JsObject | Hole, next: unknow
   for (let at: int = index; ; at++) {
     const value = iterateStep(iterator, next, at);
     if ($isHole(value)) return;
+    requireDenseLength(list.length + 1);
     $push(list, value);
   }
 }
@@ -197,12 +198,17 @@ function appendEachStep(list: unknown[], iterator: JsObject | Hole, next: unknow
  * @ifKnown
  */
 function spreadInto(list: unknown[], iterable: unknown): void {
-  if ($isPlainArray(iterable) && $isIntact("ArrayIteration") && $hasNoHoles(iterable)) $extend(list, iterable, 0);
-  else spreadOtherInto(list, iterable);
+  if ($isPlainArray(iterable) && $isIntact("ArrayIteration") && $hasNoHoles(iterable)) {
+    requireDenseLength(list.length + iterable.length);
+    $extend(list, iterable, 0);
+  } else {
+    spreadOtherInto(list, iterable);
+  }
 }
 
 function spreadOtherInto(list: unknown[], iterable: unknown): void {
   if (isDenseArray(iterable) && $isIntact("ArrayIteration")) {
+    requireDenseLength(list.length + (iterable as unknown[]).length);
     return array_extend(list, iterable, 0, (iterable as unknown[]).length, false);
   }
   const iterator = getIterator(iterable);

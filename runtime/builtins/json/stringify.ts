@@ -126,6 +126,7 @@ function serializeJsonPrimitive(value: JsonPrimitive): string {
 function serializeJsonElements(state: JsonSerializer, frame: JsonFrame): string {
   const separator = `,${frame.$jsonIndent}`;
   const length = lengthOfArrayLike(frame.$jsonHolder);
+  if (2 * length > MAX_STRING_LENGTH) throwInvalidStringLength();
   let text = "";
   for (let i = 0; i < length; i++) {
     if (i > 0) text += separator;

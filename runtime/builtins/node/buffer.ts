@@ -3,7 +3,6 @@
 // There is no pool: each buffer that is made has an `ArrayBuffer` of its own, which starts as zeros.
 
 const BYTE_ARRAY_TYPES = "an instance of Buffer or Uint8Array";
-const MAX_STRING_LENGTH = 536870888;
 
 const BufferPrototype = $object(Uint8ArrayPrototype);
 

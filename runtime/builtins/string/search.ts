@@ -88,6 +88,7 @@ $define(StringPrototype, {
     const text = toString(this);
     const most = splitLimit(limit);
     const part = toString(separator);
+    if (part === "") requireDenseLength($math("min", text.length, most));
     return most === 0 ? [] : separator === undefined ? [text] : text_split(text, part, most);
   },
 });

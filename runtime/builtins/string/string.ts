@@ -132,8 +132,15 @@ function relativeTextIndex(index: i32, length: i32): i32 {
   return clampTextIndex(index < 0 ? (index + length) | 0 : index, length);
 }
 
+/** As in `aotc_layout::string`. */
+const MAX_STRING_LENGTH = 536870888;
+
+function throwInvalidStringLength(): never {
+  throwRangeError("Invalid string length");
+}
+
 /** @inline */
 function checkedText(text: string | Hole): string {
-  if ($isHole(text)) throwRangeError("Invalid string length");
+  if ($isHole(text)) throwInvalidStringLength();
   return text;
 }

@@ -3,6 +3,8 @@
 //! Their elements are all writable and a hole is simply absent, so moving values about in memory is
 //! exactly what the specification's loops do. `runtime/builtins/array/kernel.d.ts` describes each export.
 
+use aotc_layout::object::array::MAX_DENSE_LENGTH;
+
 use crate::heap::{self, Values};
 use crate::object::Object;
 use crate::string::Builder;
@@ -32,7 +34,7 @@ fn or_undefined(value: Value) -> Value {
 fn make_room(array: Object, length: u32) {
     let capacity = array.elements().len();
     if length > capacity {
-        array.reserve(length.max(capacity + capacity / 2));
+        array.reserve(length.max((capacity + capacity / 2).min(MAX_DENSE_LENGTH)));
     }
 }
 

@@ -82,6 +82,8 @@ pub mod attributes {
 pub mod array {
     /// An `Int` whose payload is unsigned.
     pub const LENGTH: u32 = 0;
+    /// The most elements that a program can store densely, which take 1 GiB.
+    pub const MAX_DENSE_LENGTH: u32 = 1 << 27;
     /// The header of an array with no named properties.
     pub const PLAIN_HEADER: u32 = super::header(crate::cell::kind::ARRAY, 1, 1);
 }

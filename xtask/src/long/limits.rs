@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::process::Command;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use crate::compiler::{Aotc, TARGETS};
 use crate::process::{capture, complete};
@@ -43,7 +43,20 @@ pub fn check_stack(aotc: &Aotc) -> Result<()> {
     Ok(())
 }
 
+/// The program lists its cases, and each prints lines that must end in the error's name.
 pub fn check_sizes(aotc: &Aotc) -> Result<()> {
     let program = crate::root().join("tests/long/oversized.cjs");
-    TARGETS.into_iter().try_for_each(|target| expect_of_run(aotc, &program, &["--target", target]))
+    for target in TARGETS {
+        let run = |arguments: &[&str]| -> Result<String> {
+            let mut command = Command::new(aotc.path());
+            command.arg("run").arg(&program).args(["--target", target, "--"]).args(arguments);
+            Ok(String::from_utf8(capture(&mut command)?.stdout)?)
+        };
+        for case in run(&[])?.lines() {
+            let output = run(&[case])?;
+            let is_refused = !output.is_empty() && output.lines().all(|line| line.ends_with(" RangeError"));
+            ensure!(is_refused, "{case} on {target} printed: {output}");
+        }
+    }
+    Ok(())
 }

@@ -93,6 +93,19 @@ pub fn divide(left: Big, right: Big, remainder: bool) -> Value {
     from_library(negative, &if remainder { left % right } else { left / right })
 }
 
+/// The logarithm of a magnitude that is not zero, rounded down. Each squaring gives one more binary place.
+fn least_log2(big: Big) -> f64 {
+    let top = bits::window(big, big.bits() as i64 - 53);
+    let (mut logarithm, mut rest) = ((big.bits() - 1) as f64, top as f64 / (1_u64 << 52) as f64);
+    for place in 1..=32 {
+        rest *= rest;
+        if rest >= 2.0 {
+            (logarithm, rest) = (logarithm + 1.0 / (1_u64 << place) as f64, rest / 2.0);
+        }
+    }
+    logarithm
+}
+
 pub fn power(base: Big, exponent: Big) -> Value {
     let negative = base.negative && exponent.digit(0) % 2 == 1;
     let count = exponent.saturated();
@@ -102,7 +115,7 @@ pub fn power(base: Big, exponent: Big) -> Value {
     if count == 0 || base.bits() <= 1 {
         return from_magnitude(negative, if count == 0 { 1 } else { base.low() });
     }
-    if (base.bits() - 1).saturating_mul(count) >= MAX_BITS {
+    if base.bits().saturating_mul(count) > MAX_BITS && least_log2(base) * count as f64 >= MAX_BITS as f64 {
         return Value::HOLE;
     }
     if base.len() == 1 && base.digit(0).is_power_of_two() {

@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 
+use aotc_layout::string::MAX_LENGTH;
 use num_bigint::BigUint;
 
 use super::{Big, assume_linked, bits, from_library, from_magnitude};
@@ -37,6 +38,9 @@ pub extern "C" fn bigint_to_number(value: Value) -> f64 {
 pub extern "C" fn bigint_to_string(value: Value, radix: u32) -> Value {
     assume_linked();
     let big = Big::of(value);
+    if big.bits() > u64::from(MAX_LENGTH) * u64::from((radix - 1).ilog2() + 1) {
+        return Value::HOLE;
+    }
     let mut text = Builder::new();
     if big.negative {
         text.push_ascii("-");

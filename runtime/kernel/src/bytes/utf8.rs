@@ -75,7 +75,9 @@ pub fn decode(bytes: &[u8]) -> Option<Str> {
     if skip_ascii(at, end) == end {
         return (length <= MAX_LENGTH).then(|| Str::from_latin1(bytes));
     }
-    if length / 3 > MAX_LENGTH {
+    // Each byte but a continuation starts at least one unit.
+    let starts = || bytes.iter().filter(|&&byte| byte & 0xC0 != 0x80).count() as u32;
+    if length > MAX_LENGTH && (length / 3 > MAX_LENGTH || starts() > MAX_LENGTH) {
         return None;
     }
     // No byte gives more than one unit.

@@ -1,6 +1,7 @@
 //! [[Set]], [[DefineOwnProperty]] and [[Delete]] for every object but a proxy, with no cache.
 
 use aotc_layout::cell::kind;
+use aotc_layout::object::array::MAX_DENSE_LENGTH;
 use aotc_layout::object::attributes::{ACCESSOR, CONFIGURABLE, ENUMERABLE, PLAIN, WRITABLE};
 
 use super::layout::{self, FIXED_LENGTH, Growth, NOT_EXTENSIBLE};
@@ -101,6 +102,9 @@ impl Object {
         match key {
             Key::Index(index) if self.is_array() && index >= self.length() && self.is_restricted(FIXED_LENGTH) => {
                 return Status::NotExtensible;
+            }
+            Key::Index(index) if index.min(self.elements().len()) >= MAX_DENSE_LENGTH => {
+                return Status::TooManyElements;
             }
             Key::Index(index) => self.add_element(index, value, attributes),
             Key::Name(name) => {

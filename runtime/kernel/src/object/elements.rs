@@ -50,7 +50,9 @@ fn is_wasteful(elements: Values) -> bool {
 }
 
 fn grown(needed: u32) -> u32 {
-    if needed < 4096 { (2 * needed).max(4) } else { needed + needed / 2 }
+    // The built-ins' own lists may pass the limit.
+    let most = if needed <= array::MAX_DENSE_LENGTH { array::MAX_DENSE_LENGTH } else { u32::MAX };
+    if needed < 4096 { (2 * needed).max(4) } else { (needed + needed / 2).min(most) }
 }
 
 impl Object {

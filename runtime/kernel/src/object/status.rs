@@ -27,6 +27,8 @@ pub enum Status {
     Primitive,
     NotExtensible,
     NotConfigurable,
+    /// The object has as many dense elements as any can.
+    TooManyElements,
 }
 
 static PENDING: Global<Value> = Global::new(Value(0));

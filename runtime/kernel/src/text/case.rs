@@ -6,6 +6,9 @@ use super::characters;
 use crate::string::{Builder, Str, Units};
 use crate::value::Value;
 
+/// A longer stretch is cut where it can be, so that a huge text is not held several times over.
+const STRETCH_BYTES: usize = 4096;
+
 /// For ASCII text, flips the case of the 26 letters from `first` on.
 #[inline(always)]
 fn convert_ascii(text: Str, first: u8) -> Option<Value> {
@@ -35,6 +38,11 @@ fn convert_ascii(text: Str, first: u8) -> Option<Value> {
     Some(result.value())
 }
 
+/// Neither a sigma nor case-ignorable, so no context reaches across a pair of them.
+fn is_plain(c: char) -> bool {
+    c.is_ascii_alphanumeric() || matches!(c, ' ' | 'À'..='ɏ')
+}
+
 /// Converts each stretch between unpaired surrogates. Those are neither cased nor case-ignorable, so the context
 /// that decides a final sigma never reaches across one.
 fn convert(text: Str, convert: fn(&str) -> String) -> Value {
@@ -46,7 +54,12 @@ fn convert(text: Str, convert: fn(&str) -> String) -> Value {
     };
     for decoded in characters(text.units()) {
         match decoded {
-            Ok(c) => stretch.push(c),
+            Ok(c) => {
+                if stretch.len() > STRETCH_BYTES && is_plain(c) && stretch.ends_with(is_plain) {
+                    flush(&mut result, &mut stretch);
+                }
+                stretch.push(c);
+            }
             Err(surrogate) => {
                 flush(&mut result, &mut stretch);
                 result.push(surrogate);

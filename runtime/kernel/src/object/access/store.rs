@@ -182,7 +182,9 @@ fn convert_and_store(receiver: Value, key: Value, value: Value) -> Status {
         _ if !receiver.is_object() => {}
         Key::Name(name) => return store(object, name, value),
         Key::Index(index) if object.is_typed_array() => return object.set_typed(index, value),
-        Key::Index(index) if object.is_plain_array() && watch::is_intact(Fuse::ArrayHoles) => {
+        Key::Index(index @ ..format::array::MAX_DENSE_LENGTH)
+            if object.is_plain_array() && watch::is_intact(Fuse::ArrayHoles) =>
+        {
             if index < object.elements().len() {
                 object.elements().set(index, value);
                 object.write_length(object.length().max(index + 1));
