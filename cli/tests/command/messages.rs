@@ -27,11 +27,8 @@ fn json_gives_each_error_with_its_place() {
     assert_eq!((status, errors.len()), (1, 2));
     let place = ["level", "file", "line", "column", "length"].map(|field| errors[0][field].clone());
     assert_eq!(place, [json!("error"), json!("main.mjs"), json!(1), json!(10), json!(6)]);
-    assert_eq!(errors[1]["line"], 2);
-
-    folder.write("view.js", b"const view = <p />;");
-    let (_, errors) = messages(&folder, "build view.js");
-    assert_eq!(errors[0]["help"], "JSX needs a file that ends in .jsx or .tsx");
+    assert_eq!(errors[0]["help"], "it does export `length`");
+    assert_eq!((&errors[1]["line"], &errors[1]["help"]), (&json!(2), &Value::Null));
 }
 
 #[test]

@@ -14,6 +14,10 @@ use oxc::ast::ast::{
 use oxc::span::{GetSpan, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+/// Looking for a similar name takes the product of the names' lengths, for every export. These keep it linear.
+const MAX_SUGGESTIONS: usize = 20;
+const MAX_MISSPELT_BYTES: usize = 100;
+
 /// A module with more `export *` than this gets an index of their names.
 const MAX_SEARCHED_STARS: usize = 8;
 
@@ -219,8 +223,20 @@ impl<'a> Loader<'_, 'a> {
         if matches!(import.source, Export::From(id, _) if self.is_open(id)) {
             error =
                 error.with_help(format!("it is CommonJS, so import its default export and read `.{name}` from that"));
+        } else if let (Export::From(id, _), Failure::Missing) = (import.source, failure) {
+            error.help = self.similar_export(id, name).map(|similar| format!("it does export `{similar}`"));
         }
         self.faults.push((import.importer, error));
+    }
+
+    /// The export that the name may be a misspelling of.
+    fn similar_export(&mut self, id: ModuleId, name: &str) -> Option<&'a str> {
+        if self.faults.len() >= MAX_SUGGESTIONS || name.len() > MAX_MISSPELT_BYTES {
+            return None;
+        }
+        let others = self.exported_names(id).into_iter().filter(|&other| other != name);
+        let (distance, nearest) = others.map(|other| (strsim::osa_distance(name, other), other)).min()?;
+        (distance <= name.len() / 3).then_some(nearest)
     }
 
     fn follow(&mut self, export: Export<'a>, seen: &mut FxHashSet<(ModuleId, &'a str)>) -> Result<Resolved, Failure> {

@@ -5,12 +5,14 @@ mod copied;
 mod core;
 mod dynamic;
 mod embed;
+mod find;
 mod generated;
 mod glue;
 mod indirect;
 mod link;
 mod location;
 mod paths;
+mod read;
 mod rerun;
 mod resolve;
 
@@ -22,22 +24,18 @@ pub use location::Location;
 pub use resolve::{Finder, Target};
 
 use crate::output::Output;
-use crate::scope::{FunctionId, Node, RequestKind, Scopes, VarId};
-use crate::transform::{self, Defines, Settings};
-use crate::{Diagnostic, Options, Part, SourceType, parse};
+use crate::scope::{FunctionId, Node, Scopes, VarId};
+use crate::transform::Defines;
+use crate::{Diagnostic, Options, Part, SourceType};
 use aotc_ir::high::CellId;
 use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap, entity_impl};
 use indexmap::{IndexMap, IndexSet};
 use link::Export;
 use oxc::allocator::Allocator;
 use oxc::ast::ast::Program;
-use oxc::span::Span;
-use oxc_resolver::TsConfig;
-use rerun::{Place, Site};
-use resolve::Unresolved;
+use rerun::Site;
 use rustc_hash::FxHashMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct ModuleId(u32);
@@ -143,9 +141,6 @@ struct Loader<'l, 'a> {
     faults: Vec<(ModuleId, Diagnostic)>,
 }
 
-/// How many of the modules that lead to an error are named.
-const MAX_IMPORTERS_SHOWN: usize = 8;
-
 /// What messages call a file, given the entry's folder.
 pub fn relative_name(root: &Path, path: &Path) -> String {
     let mut bases = root.ancestors().enumerate();
@@ -246,7 +241,7 @@ impl<'a> Modules<'a> {
     }
 }
 
-impl<'a> Loader<'_, 'a> {
+impl Loader<'_, '_> {
     /// Nothing can import a script, so its key is one that no file has.
     fn add_entry(&mut self, found: Found) -> ModuleId {
         let is_script = found.source_type == Some(SourceType::Script);
@@ -258,170 +253,6 @@ impl<'a> Loader<'_, 'a> {
 
     fn relative_name(&self, path: &Path) -> String {
         relative_name(&self.root, path)
-    }
-
-    fn read_next(&mut self) -> Result<(), Vec<Diagnostic>> {
-        let id = self.modules.all.next_key();
-        let Found { ref path, ref text, source_type, is_optional, host_object, core, is_glue, .. } =
-            self.found[id.index()];
-        let name = self.relative_name(path);
-        let is_json = name.ends_with(".json");
-        if name.ends_with(".node") || name.ends_with(".wasm") {
-            return Err(vec![Diagnostic::in_file(&name, "only JavaScript, TypeScript and JSON can be imported")]);
-        }
-        let text = match text {
-            Some(text) => text.clone(),
-            None if host_object.is_some() => String::new(),
-            None => self.finder.inputs.source(path, &name)?,
-        };
-        let tsconfig = if transform::needs_transform(&name) && core.is_none() { self.tsconfig(id)? } else { None };
-        let settings =
-            Settings { tsconfig: tsconfig.as_deref(), defines: self.defines.as_ref().filter(|_| core.is_none()) };
-        let allocator = self.allocator;
-        let parse = |text: &str| parse::parse(allocator, &name, allocator.alloc_str(text), source_type, settings);
-        let first_error = self.out.errors.len();
-        let parsed = if is_json { commonjs::from_json(&name, &text).and_then(|it| parse(&it)) } else { parse(&text) };
-        let parsed = parsed.or_else(|errors| {
-            self.out.errors.extend(errors);
-            parse("")
-        })?;
-        let file = self.out.add_file(&name, parsed.program.source_text);
-        self.scopes.hints.extend(parsed.hints.into_iter().map(|(offset, hint)| ((file, offset), hint)));
-        let (function, requests, paths) =
-            self.scopes.add_top_level(self.allocator, self.out, file, parsed.program, parsed.source_type);
-        self.modules.all.push(Module {
-            source_type: parsed.source_type,
-            file,
-            function,
-            syntax: parsed.program,
-            is_json,
-            host_object,
-            core,
-            is_glue,
-            is_optional,
-            imports: Vec::new(),
-            loads: IndexMap::new(),
-            choices: IndexMap::new(),
-            indirect: IndexMap::new(),
-            fault: None,
-            exports: IndexMap::new(),
-            stars: Vec::new(),
-            stars_by_name: None,
-            snapshots: IndexMap::new(),
-            snapshot_holder: None,
-            found_names: None,
-            namespace: None,
-        });
-        self.modules.by_file.insert(file, id);
-        self.hold_faults(id, first_error);
-        self.read_declarations(id);
-        self.add_choices(id, paths);
-        for request in requests {
-            let (scope, in_loop) = (request.scope, request.in_loop);
-            let place = match request.kind {
-                RequestKind::Import => Place::ImportCall,
-                kind => Place::Require { scope, in_loop, in_try: kind == RequestKind::OptionalRequire },
-            };
-            let target = self.find(id, request.specifier, request.kind == RequestKind::Import);
-            match &target {
-                Ok(target) => {
-                    self.warn_if_missing(id, request.span, *target);
-                    self.add_load(id, request.specifier, *target, place);
-                }
-                Err(unresolved) => self.warn_unresolved(id, request.span, unresolved),
-            }
-            self.modules.requests.insert(request.node, target.map_err(|unresolved| unresolved.message));
-        }
-        self.add_indirect(id);
-        self.add_lazy(id);
-        Ok(())
-    }
-
-    fn tsconfig(&self, id: ModuleId) -> Result<Option<Arc<TsConfig>>, Vec<Diagnostic>> {
-        let path = &self.found[id.index()].path;
-        let fault = |error| {
-            vec![Diagnostic::in_file(&self.relative_name(path), format!("cannot use its tsconfig.json: {error}"))]
-        };
-        let tsconfig = self.finder.tsconfig(path).map_err(fault)?;
-        // With a part of it missing, the code might mean something else.
-        match tsconfig.as_ref().and_then(|tsconfig| tsconfig.diagnostics().first()) {
-            Some(missing) => Err(fault(missing.error.clone())),
-            None => Ok(tsconfig),
-        }
-    }
-
-    fn add_load(&mut self, from: ModuleId, specifier: &'a str, target: ModuleId, place: Place) {
-        let is_import = matches!(place, Place::ImportCall);
-        self.modules.all[from].loads.insert((specifier, is_import), target);
-        self.modules.sites.push(Site { from, target, place });
-        self.modules.has_dynamic_order |= is_import;
-        if is_import { self.namespaces.push(target) } else { self.roots.push(target) }
-    }
-
-    fn find(&mut self, from: ModuleId, specifier: &str, is_import: bool) -> Result<ModuleId, Unresolved> {
-        if self.modules.all[from].core == Some(Core::Written) {
-            return self.find_sibling(from, specifier);
-        }
-        if let Some(found) = self.find_glue(from, specifier) {
-            return found;
-        }
-        let supplied = Found { source_type: Some(SourceType::CommonJs), is_optional: true, ..Found::default() };
-        let (key, found) = match transform::helper(specifier) {
-            Some(text) => (specifier.into(), Found { path: specifier.into(), text: Some(text.into()), ..supplied }),
-            None => match self.finder.find(&self.found[from.index()].path, specifier, is_import)? {
-                Target::File { path, key, is_pure } => {
-                    let source_type = self.finder.source_type(&path).map_err(|help| Unresolved {
-                        message: format!("Invalid package config for '{specifier}'"),
-                        help: Some(help),
-                    })?;
-                    (key, Found { path, source_type, is_optional: is_pure, ..Found::default() })
-                }
-                Target::Host(name) => {
-                    let found = self.find_core(&name)?;
-                    (found.path.clone(), found)
-                }
-            },
-        };
-        Ok(self.add_found(from, key, found))
-    }
-
-    fn add_found(&mut self, from: ModuleId, key: PathBuf, found: Found) -> ModuleId {
-        let entry = self.found.entry(key);
-        let id = ModuleId::new(entry.index());
-        entry.or_insert(Found { importer: Some(from), ..found });
-        id
-    }
-
-    /// Finds the module that a declaration names.
-    fn find_import(&mut self, from: ModuleId, specifier: &str, span: Span) -> Option<ModuleId> {
-        let found = self.find(from, specifier, true);
-        let target = found.map_err(|it| self.out.errors.push(self.explain(from, span, &it))).ok()?;
-        self.warn_if_missing(from, span, target);
-        self.modules.all[from].imports.push(target);
-        self.modules.sites.push(Site { from, target, place: Place::Declaration });
-        Some(target)
-    }
-
-    /// Also says how the program comes to have the module that asked.
-    fn explain(&self, from: ModuleId, span: Span, unresolved: &Unresolved) -> Diagnostic {
-        let name = |id: ModuleId| self.relative_name(&self.found[id.index()].path);
-        let importer = |id: &ModuleId| self.found[id.index()].importer;
-        let chain = std::iter::successors(Some(from), importer).take(MAX_IMPORTERS_SHOWN);
-        Diagnostic {
-            notes: chain
-                .filter_map(|id| Some(format!("{} is imported by {}", name(id), name(importer(&id)?))))
-                .collect(),
-            help: unresolved.help.clone(),
-            ..self.out.diagnostic(self.modules.all[from].file, span, &unresolved.message)
-        }
-    }
-
-    /// It is no error, since packages probe for modules, and name some for other hosts.
-    fn warn_unresolved(&self, from: ModuleId, span: Span, unresolved: &Unresolved) {
-        self.on_warning.inspect(|warn| {
-            let notes = vec!["this call fails if it is reached".into()];
-            warn(&Diagnostic { notes, ..self.explain(from, span, unresolved) });
-        });
     }
 
     /// Marks the modules in a cycle or below one: their exports can be reached before they have run.
