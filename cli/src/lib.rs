@@ -6,12 +6,7 @@
 //! # In a build script
 //!
 //! ```no_run
-//! let output = std::path::Path::new(&std::env::var("OUT_DIR").unwrap()).join("main.wasm");
-//! let options = aotc::Options { level: aotc::Level::Os, ..Default::default() };
-//! if let Err(error) = aotc::build_file("js/main.ts".as_ref(), &output, &options) {
-//!     eprintln!("{error}");
-//!     std::process::exit(1);
-//! }
+#![doc = include_str!("../examples/build_script.rs")]
 //! ```
 //!
 //! # Features

@@ -1,6 +1,7 @@
 //! The command, as a user runs it.
 #![cfg(all(target_os = "linux", target_arch = "x86_64"))]
 
+mod build_script;
 mod explain;
 mod folder;
 mod host;
