@@ -3,6 +3,7 @@
 //! The file is committed, so that a stock toolchain can build aotc. It ends with a hash of its sources,
 //! by which a test notices that it is out of date without compiling anything.
 
+use std::hash::Hasher;
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -123,7 +124,7 @@ fn sorted_entries(folder: &Path) -> Result<Vec<PathBuf>> {
 
 /// A Wasm custom section with the FNV-1a hash of the sources' names and contents.
 fn hash_section() -> Result<Vec<u8>> {
-    let mut hash = 0xCBF2_9CE4_8422_2325_u64;
+    let mut hasher = fnv::FnvHasher::default();
     let mut pending: Vec<_> = SOURCES.iter().map(|path| root().join(path)).collect();
     while let Some(path) = pending.pop() {
         if path.is_dir() {
@@ -131,12 +132,11 @@ fn hash_section() -> Result<Vec<u8>> {
             continue;
         }
         let name = path.strip_prefix(root())?.as_os_str().as_encoded_bytes();
-        for byte in [name, &fs::read(&path)?].concat() {
-            hash = (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01B3);
-        }
+        hasher.write(name);
+        hasher.write(&fs::read(&path)?);
     }
     // Both lengths are below 128, so each is one byte of LEB128.
-    let contents = [&[HASH_SECTION.len() as u8], HASH_SECTION.as_bytes(), &hash.to_le_bytes()].concat();
+    let contents = [&[HASH_SECTION.len() as u8], HASH_SECTION.as_bytes(), &hasher.finish().to_le_bytes()].concat();
     Ok([vec![0, contents.len() as u8], contents].concat())
 }
 

@@ -42,7 +42,7 @@ fn json_covers_errors_with_no_place() {
     assert_eq!(messages(&folder, "run spin.js -O0 --fuel 100000"), (124, vec![expected]));
 
     let (status, errors) = messages(&folder, "build hello.js -o hello.js");
-    assert_eq!((status, &errors[0]["help"]), (1, &json!("choose another name with `-o FILE`")));
+    assert_eq!((status, &errors[0]["help"]), (1, &json!("choose another with `-o FILE`")));
     let (status, errors) = messages(&folder, "diff missing.js");
     assert_eq!((status, &errors[0]["file"], &errors[0]["line"]), (1, &json!("missing.js"), &Value::Null));
     let (status, errors) = messages(&folder, "build hello.js --trimm");

@@ -4,6 +4,7 @@ use super::Profile;
 use aotc_ir::high::{CellId, Constant, Func, FuncId, Key, Program, Property, StaticCell};
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
+use std::hash::Hasher;
 
 pub struct Identity<'a> {
     pub id: FuncId,
@@ -22,7 +23,9 @@ fn portable(mut path: &str) -> &str {
 
 /// 64-bit FNV-1a. It is part of the format.
 pub fn hash(text: &[u8]) -> u64 {
-    text.iter().fold(0xCBF2_9CE4_8422_2325, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3))
+    let mut hasher = fnv::FnvHasher::default();
+    hasher.write(text);
+    hasher.finish()
 }
 
 /// The functions that have source text, in its order. That of a top level is its whole file.
