@@ -102,8 +102,9 @@ function isMovableArray(value: unknown): value is unknown[] {
 }
 
 function pushElement(receiver: unknown, value: unknown): int {
-  if (!$isArray(receiver) || !array_is_movable(receiver)) return pushElements(toObject(receiver), 1, value, []);
-  requireDenseLength(receiver.length + 1);
+  if (!$isArray(receiver) || !array_is_movable(receiver) || receiver.length >= MAX_DENSE_LENGTH) {
+    return pushElements(toObject(receiver), 1, value, []);
+  }
   $push(receiver, value);
   return (receiver as unknown[]).length;
 }

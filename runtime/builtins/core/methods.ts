@@ -38,7 +38,7 @@ function isProxy(value: unknown): boolean {
 
 /** @inline */
 function isVariables(object: JsObject): boolean {
-  return variablesBehaviour !== undefined && $hasKind(object, "Variables");
+  return $hasKind(object, "Variables");
 }
 
 /** Whether the kernel alone knows the object's own properties. */

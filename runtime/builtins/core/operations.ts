@@ -37,7 +37,7 @@ function createListFromArrayLike(object: unknown): unknown[] {
   const length = lengthOfArrayLike(object);
   const dense = object_dense_list(object, length);
   if (!$isHole(dense)) return dense;
-  if (length > MAX_LIST_LENGTH) throwRangeError("Invalid array length");
+  if (length > MAX_LIST_LENGTH) throwInvalidArrayLength();
   const list: unknown[] = [];
   for (let index = 0; index < length; index++) $push(list, object[index]);
   return list;
