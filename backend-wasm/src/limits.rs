@@ -24,3 +24,11 @@ pub fn check(func: &Func, encoded: &Encoded) -> Result<(), Error> {
         "{name} needs {count} {unit}, and engines accept {limit}\nhelp: split it, or use `--target x86_64`"
     )))
 }
+
+#[test]
+fn a_function_past_a_limit_is_named() {
+    let func = Func { name: "f".into(), result: aotc_ir::low::Type::Void, body: Default::default() };
+    let of_size = |bytes| check(&func, &Encoded { bytes: vec![0; bytes], hints: Vec::new(), locals: 0 });
+    assert_eq!(of_size(MAX_BYTES), Ok(()));
+    assert!(of_size(MAX_BYTES + 1).is_err_and(|error| error.0.contains("`f` needs 7654322 bytes of code")));
+}

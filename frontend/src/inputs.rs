@@ -62,8 +62,9 @@ impl FileSystem for Inputs {
         self.bytes(path)
     }
 
+    /// On an error the resolver would pass over a `tsconfig.json` in silence. This way UTF-16 fails as JSON.
     fn read_to_string(&self, path: &Path) -> io::Result<String> {
-        FileSystemOs::validate_string(self.bytes(path)?)
+        Ok(String::from_utf8_lossy(&self.bytes(path)?).into_owned())
     }
 
     fn metadata(&self, path: &Path) -> io::Result<FileMetadata> {

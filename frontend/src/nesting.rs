@@ -12,6 +12,8 @@ use oxc::span::{GetSpan, SourceType, Span};
 
 /// How many nodes deep a syntax tree may be.
 const MAX_DEPTH: u32 = 30_000;
+/// How deep functions, `with` and `for…of` may lie in each other. A name or a jump costs code for each that it crosses.
+const MAX_COSTLY_DEPTH: u32 = 1000;
 /// More would fill much memory with the parser's frames before the tree could be refused.
 const MAX_OPEN_BRACKETS: u32 = 100_000;
 
@@ -36,7 +38,10 @@ pub fn parse<'a>(
     // SAFETY: the parser and the allocator keep nothing that belongs to a thread.
     let parsed = check_brackets(text).and_then(|()| unsafe { with_stack(stack_bound(text), parse) });
     parsed.map_err(|span| {
-        let notes = vec![format!("the limit is {MAX_DEPTH} levels, and each link of a chain is one")];
+        let notes = vec![
+            format!("the limit is {MAX_DEPTH} levels, and each link of a chain is one"),
+            format!("at most {MAX_COSTLY_DEPTH} of them may be functions, `with` or `for…of`"),
+        ];
         vec![Diagnostic { notes, ..Diagnostic::at(name, text, span, "this code is nested too deeply") }]
     })
 }
@@ -94,21 +99,28 @@ unsafe fn with_stack<T>(mut bytes: usize, work: impl Fn() -> T) -> T {
     work()
 }
 
+fn is_costly(node: AstKind) -> bool {
+    node.is_function_like() || matches!(node, AstKind::WithStatement(_) | AstKind::ForOfStatement(_))
+}
+
 #[derive(Default)]
 struct Gauge {
     depth: u32,
+    costly_depth: u32,
     too_deep: Option<Span>,
 }
 
 impl<'a> Visit<'a> for Gauge {
     fn enter_node(&mut self, node: AstKind<'a>) {
         self.depth += 1;
-        if self.depth > MAX_DEPTH {
+        self.costly_depth += u32::from(is_costly(node));
+        if self.depth > MAX_DEPTH || self.costly_depth > MAX_COSTLY_DEPTH {
             self.too_deep.get_or_insert(node.span());
         }
     }
 
-    fn leave_node(&mut self, _: AstKind<'a>) {
+    fn leave_node(&mut self, node: AstKind<'a>) {
         self.depth -= 1;
+        self.costly_depth -= u32::from(is_costly(node));
     }
 }

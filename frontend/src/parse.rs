@@ -1,6 +1,6 @@
 //! Turns one file into a JavaScript syntax tree that has no early errors.
 
-use crate::transform::{self, Settings, has_jsx, is_typescript};
+use crate::transform::{self, Settings, enums, has_jsx, is_typescript};
 use crate::{Diagnostic, SourceType, call_target, nesting};
 use aotc_ir::high::Type;
 use oxc::allocator::Allocator;
@@ -102,6 +102,12 @@ fn parse_as<'a>(
         return Err(vec![
             error.with_help("for TypeScript's legacy decorators, set `experimentalDecorators` in tsconfig.json"),
         ]);
+    }
+    if is_typescript(name)
+        && let Some(span) = enums::oversized_member(program)
+    {
+        let message = format!("the enums of this file come to more than {} MiB of text", enums::MAX_TEXT_BYTES >> 20);
+        return Err(vec![Diagnostic::at(name, text, span, message)]);
     }
     let builder = SemanticBuilder::new().with_check_syntax_error(true).with_enum_eval(is_typescript(name));
     let checked = builder.build(program);

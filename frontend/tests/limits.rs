@@ -64,6 +64,19 @@ fn a_pattern_may_not_nest_without_end() {
 }
 
 #[test]
+fn functions_may_nest_a_thousand_deep() {
+    assert_eq!(errors("main.js", &format!("{}1", "a=>".repeat(1000))), []);
+    assert_eq!(errors("main.js", &format!("{}1", "a=>".repeat(1001)))[0].column, 3001);
+}
+
+#[test]
+fn an_enum_may_not_double_without_end() {
+    let members: String = (0..60).map(|index| format!("m{} = m{index} + E.m{index},", index + 1)).collect();
+    assert_eq!(errors("main.ts", &format!("enum E {{ m0 = 1, {members} }}")), []);
+    assert!(errors("main.ts", &format!("enum E {{ m0 = 'a', {members} }}"))[0].message.contains("64 MiB of text"));
+}
+
+#[test]
 fn a_bigint_may_not_be_of_any_length() {
     assert!(errors("main.js", &format!("{}n", "7".repeat(100_001)))[0].message.contains("more than 100000 decimal"));
 }

@@ -18,6 +18,8 @@ const RESIDENT_UNIT_BYTES: u64 = if cfg!(target_os = "macos") { 1 } else { 1024 
 #[derive(Clone, Copy)]
 pub struct Usage {
     pub time: Duration,
+    /// Of all its threads, and of the kernel on their behalf.
+    pub processor_time: Duration,
     pub peak_bytes: u64,
 }
 
@@ -76,7 +78,10 @@ pub fn measure_command(command: &mut Command, limit: Duration) -> Result<(Vec<u8
     let start = Instant::now();
     let child = command.spawn().with_context(|| format!("cannot run {}", command.get_program().display()))?.id();
     let (status, resources) = wait(child)?;
-    let usage = Usage { time: start.elapsed(), peak_bytes: resources.ru_maxrss as u64 * RESIDENT_UNIT_BYTES };
+    let duration = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+    let processor_time = duration(resources.ru_utime) + duration(resources.ru_stime);
+    let usage =
+        Usage { time: start.elapsed(), processor_time, peak_bytes: resources.ru_maxrss as u64 * RESIDENT_UNIT_BYTES };
     ensure!(status.signal() != Some(libc::SIGALRM), "it took more than {} s", limit.as_secs());
     require_success(status, &contents(errors)?)?;
     Ok((contents(output)?, usage))

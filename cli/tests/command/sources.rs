@@ -116,4 +116,9 @@ fn reads_files_as_people_save_them() {
         folder.write("other.js", bytes);
         folder.fails("build other.js", "save it as UTF-8");
     }
+    for name in ["tsconfig.json", "package.json"] {
+        let folder = Folder::with(&[("main.ts", "")]);
+        folder.write(name, b"\xFF\xFE{\0}\0");
+        folder.fails("build main.ts", &format!("{name}, which must be JSON in UTF-8"));
+    }
 }

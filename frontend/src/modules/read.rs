@@ -91,7 +91,8 @@ impl<'a> Loader<'_, 'a> {
     fn tsconfig(&self, id: ModuleId) -> Result<Option<Arc<TsConfig>>, Vec<Diagnostic>> {
         let path = &self.found[id.index()].path;
         let fault = |error| {
-            vec![Diagnostic::in_file(&self.relative_name(path), format!("cannot use its tsconfig.json: {error}"))]
+            let reason = super::resolve::describe(&error);
+            vec![Diagnostic::in_file(&self.relative_name(path), format!("cannot use its tsconfig.json: {reason}"))]
         };
         let tsconfig = self.finder.tsconfig(path).map_err(fault)?;
         // With a part of it missing, the code might mean something else.

@@ -144,6 +144,14 @@ fn stated_type(inputs: &Inputs, manifest: &Path) -> Result<Option<SourceType>, S
     })
 }
 
+pub fn describe(error: &ResolveError) -> String {
+    match error {
+        ResolveError::TsconfigLoadFailed { source, .. } => describe(source),
+        ResolveError::Json(error) => how_to_fix(&error.path, &error.message),
+        other => other.to_string(),
+    }
+}
+
 fn how_to_fix(json: &Path, fault: &str) -> String {
     format!("fix {}, which must be JSON in UTF-8: {fault}", json.display())
 }
@@ -159,8 +167,7 @@ fn explain(specifier: &str, error: &ResolveError) -> Unresolved {
             (String::new(), Some("packages are looked for in node_modules, so run `npm install` first".into()))
         }
         ResolveError::NotFound(_) | ResolveError::ExtensionAlias(..) => (String::new(), None),
-        ResolveError::Json(error) => (String::new(), Some(how_to_fix(&error.path, &error.message))),
-        other => (String::new(), Some(other.to_string())),
+        other => (String::new(), Some(describe(other))),
     };
     Unresolved { message: format!("Cannot find module '{specifier}'{reason}"), help }
 }

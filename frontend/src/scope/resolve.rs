@@ -7,9 +7,10 @@
 use super::{Access, FunctionId, NEVER, Reference, Scopes, Storage, Time, Use, Var, VarId, VarKind};
 use cranelift_entity::SecondaryMap;
 
-/// A scope with more variables keeps them all in its environment. As SSA values, each would cost the length of its
-/// life in building SSA, in liveness and in frames.
-const MAX_UNSPILLED: usize = 2000;
+/// As SSA values, a scope's variables may each cost the length of their function in building SSA, in liveness and in
+/// frames. So they all stay in the environment if they are many, and their number times that length passes a bound.
+const MANY_VARIABLES: usize = 64;
+const MAX_VARIABLES_BY_REFERENCES: usize = 4_000_000;
 
 impl<'a> Scopes<'a> {
     /// `mark_reruns` may take back that the top level of a module runs once.
@@ -177,7 +178,7 @@ impl<'a> Scopes<'a> {
                 self.vars[var].is_captured |= self.owner(var) != self.scopes[reference.scope].function;
             }
         }
-        self.spill_variables();
+        self.spill_variables(references);
         for (id, var) in &mut self.vars {
             let scope = &mut self.scopes[var.scope];
             var.storage = if matches!(var.kind, VarKind::Import | VarKind::Global) {
@@ -193,13 +194,16 @@ impl<'a> Scopes<'a> {
         }
     }
 
-    fn spill_variables(&mut self) {
+    fn spill_variables(&mut self, references: &[Reference]) {
+        let mut lengths = SecondaryMap::<FunctionId, usize>::new();
+        references.iter().for_each(|reference| lengths[self.scopes[reference.scope].function] += 1);
         for scope in self.scopes.values() {
             let is_value = |var: &Var| {
                 let is_declared = matches!(var.kind, VarKind::Var | VarKind::Let | VarKind::Const | VarKind::Parameter);
                 is_declared && var.is_used && !(var.is_fixed() && scope.is_once)
             };
-            if scope.vars.iter().filter(|&&var| is_value(&self.vars[var])).count() > MAX_UNSPILLED {
+            let count = scope.vars.iter().filter(|&&var| is_value(&self.vars[var])).count();
+            if count > MANY_VARIABLES && count * lengths[scope.function] > MAX_VARIABLES_BY_REFERENCES {
                 scope.vars.iter().for_each(|&var| self.vars[var].is_spilled = is_value(&self.vars[var]));
             }
         }

@@ -3,6 +3,7 @@
 //! Without a `tsconfig.json`, TypeScript means what it does to Node, and JSX is React's.
 
 mod define;
+pub mod enums;
 mod namespace;
 
 pub use define::Defines;

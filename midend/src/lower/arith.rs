@@ -203,7 +203,12 @@ impl Emitter<'_> {
 
 impl Lowering<'_> {
     pub(super) fn arith(&mut self, op: ArithOp, x: Held, y: Held, ty: Type) -> Held {
-        if x.ty.is(Type::NUMBER) && y.ty.is(Type::NUMBER) {
+        let are_numbers = x.ty.is(Type::NUMBER) && y.ty.is(Type::NUMBER);
+        if are_numbers && Rep::of(ty) == Rep::Boxed && self.job.is_rare && self.cx.is_huge(self.job.id) {
+            // The case of two integers would be most of the function's code.
+            let result = self.out.on_doubles(op, x, y);
+            Rep::Boxed.holding(self.out.boxed(result), ty)
+        } else if are_numbers {
             self.out.on_numbers(op, x, y, ty)
         } else if op == ArithOp::Add && x.ty.is(Type::STRING) && y.ty.is(Type::STRING) {
             self.routine("concat", &[x, y])

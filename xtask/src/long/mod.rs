@@ -2,6 +2,7 @@
 
 mod copy;
 mod garbage;
+mod growth;
 mod heap;
 mod hostile;
 mod install;
@@ -35,7 +36,10 @@ const CHECKS: &[(&str, Check)] = &[
     ("parsers", hostile::check_parsers),
     ("misuse", hostile::check_misuse),
     ("test262-stress", hostile::check_test262),
-    ("libraries", ignored_tests_of_libraries),
+    ("growth", growth::check),
+    ("nesting", |_| ignored_tests("aotc-frontend", "limits")),
+    ("mutants", |_| ignored_tests("aotc-tests", "mutants")),
+    ("libraries", |_| ignored_tests("aotc", "libraries")),
     ("install-git", install::check_from_git),
     ("install-packages", install::check_from_packages),
     ("copy", copy::check),
@@ -71,7 +75,7 @@ fn stock_wasmtime() -> Option<OsString> {
     std::env::var_os("WASMTIME").or_else(found)
 }
 
-fn ignored_tests_of_libraries(_: &Aotc) -> Result<()> {
-    let test = ["test", "--quiet", "--release", "--package", "aotc", "--test", "libraries"];
+fn ignored_tests(package: &str, test: &str) -> Result<()> {
+    let test = ["test", "--quiet", "--release", "--package", package, "--test", test];
     execute(cargo().args(test).args(["--", "--ignored", "--nocapture"]))
 }
