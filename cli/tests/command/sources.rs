@@ -46,6 +46,17 @@ fn define_replaces_only_global_names() {
 }
 
 #[test]
+fn a_chain_of_requires_stops_where_the_stack_ends() {
+    let main = "try { require('./0'); } catch (error) { console.log(error.name, globalThis.depth < 900); }";
+    let folder = Folder::with(&[("main.js", main), ("1000.js", "")]);
+    for depth in 0..1000 {
+        let source = format!("globalThis.depth = {depth}; require('./{}');", depth + 1);
+        folder.write(&format!("{depth}.js"), source.as_bytes());
+    }
+    assert_eq!(run(&folder, "main.js --stack-size 128K"), "RangeError true\n");
+}
+
+#[test]
 fn a_missing_import_shows_who_imported_it() {
     let folder = Folder::with(&[
         ("main.mjs", "import './lib/a.mjs';"),

@@ -7,7 +7,7 @@ use aotc_ir::high::FuncKind;
 use aotc_ir::low;
 use aotc_layout::frame::{MACHINE_BYTES_PER_BYTE, MAX_ARGUMENTS};
 use indexmap::{IndexMap, IndexSet};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Beyond the stack's end: the longest argument list, and the frames that raise the overflow.
 pub const SLACK_BYTES: u32 = 8 * MAX_ARGUMENTS + (256 << 10);
@@ -17,6 +17,8 @@ const RESERVED_MACHINE_BYTES: u32 = 24 << 10;
 const MARGIN: u32 = 16;
 /// The most shadow stack that a frame may take and still fit that reserve easily.
 const LARGE_FRAME_BYTES: u32 = 1 << 10;
+/// How many of the program's own routines may run within each other untested. Each `require` in a chain adds two.
+const MAX_UNTESTED_ROUTINES: u32 = 16;
 
 /// How much of the shadow stack may be used.
 pub fn shadow_bytes(machine_bytes: u32) -> u32 {
@@ -30,10 +32,12 @@ pub fn check_recursive_routines(cx: &Cx, symbols: &Symbols, lowered: &mut IndexM
     }
 }
 
-/// Enough routines that every cycle of direct calls between routines passes through one.
+/// Enough routines that every cycle of direct calls between routines passes through one, and every long chain.
 fn recursive_routines(cx: &Cx, lowered: &IndexMap<Body, Lowered>) -> Vec<Body> {
     let is_routine = |body: &Body| matches!(*body, Body::Entry(id) if cx.program.funcs[id].kind == FuncKind::Routine);
     let (mut seen, mut open, mut found) = (FxHashSet::default(), FxHashSet::default(), IndexSet::new());
+    let is_own = |body: Body| matches!(body, Body::Entry(id) if !cx.program.funcs[id].is_builtin);
+    let mut untested = FxHashMap::<Body, u32>::default();
     for &root in lowered.keys().filter(|body| is_routine(body)) {
         let mut stack = Vec::from_iter(seen.insert(root).then(|| (root, lowered[&root].refs.iter())));
         open.extend(stack.iter().map(|frame| frame.0));
@@ -46,6 +50,16 @@ fn recursive_routines(cx: &Cx, lowered: &IndexMap<Body, Lowered>) -> Vec<Body> {
                 }
                 Some(_) => {}
                 None => {
+                    let below = lowered[&*caller].refs.iter().filter_map(|reference| match reference {
+                        Ref::Calls(callee) => untested.get(callee).copied(),
+                        _ => None,
+                    });
+                    let length = below.max().unwrap_or(0) + u32::from(is_own(*caller));
+                    if length < MAX_UNTESTED_ROUTINES {
+                        untested.insert(*caller, length);
+                    } else {
+                        found.insert(*caller);
+                    }
                     open.remove(caller);
                     stack.pop();
                 }

@@ -164,7 +164,7 @@ fn finish_generically(out: &mut Emitter, fp: Value, plan: Value) -> Value {
     result
 }
 
-/// Makes a routine test for stack overflow, which it needs only if it can reach itself directly.
+/// Makes a routine test for stack overflow, which it needs only in a cycle or a long chain of routines.
 pub fn check_stack_on_entry(symbols: &Symbols, lowered: &mut Lowered) {
     let mut out = Emitter::new(symbols);
     (out.body, out.refs) = (std::mem::take(&mut lowered.func.body), std::mem::take(&mut lowered.refs));

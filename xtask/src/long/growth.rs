@@ -12,6 +12,8 @@ use crate::tally::Tally;
 /// Linear growth gives 10, and somewhat more once the data outgrows the caches. Quadratic growth gives 100.
 const MOST_TIME_RATIO: f64 = 25.0;
 const MOST_MEMORY_RATIO: f64 = 15.0;
+/// It runs as deep as it is long, which is too deep for Node's stack as well.
+const NEEDS_STACK: &str = "chain of CommonJS";
 
 pub fn check(aotc: &Aotc) -> Result<()> {
     let mut tally = Tally::default();
@@ -29,6 +31,9 @@ fn check_shape(aotc: &Aotc, shape: &Shape, target: &str) -> Result<()> {
     let build = |repeats: usize| -> Result<Usage> {
         let mut command = Command::new(aotc.path());
         command.arg("build").arg(shape.write(folder.path(), repeats)?).args(["--target", target, "-o"]).arg(&output);
+        if shape.name == NEEDS_STACK {
+            command.args(["--stack-size", "8M"]);
+        }
         Ok(measure_command(&mut command, CHECK_LIMIT)?.1)
     };
     let (small, large) = (build(shape.size / 10)?, build(shape.size)?);
