@@ -47,6 +47,7 @@ export const contract: Contract = {
   hasIn,
   deleteKeyed,
   copyDataProperties,
+  jsonParse,
   forInKeys,
   forInHas,
   createThis,
