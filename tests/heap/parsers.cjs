@@ -31,6 +31,8 @@ const PARSERS = {
     pieces: words`( ) (?: (?= (?<= (?<y> [ ] [^ { } {2} {0,1} * + ? | \ \2 \k \B \W \u - ^ $ . && -- a K é 😀 ſ`,
     read(source) {
       const pattern = new RegExp(source, pick(["", "", "u", "v"]) + pick(["d", "di", "dms", "dy"]));
+      // Backtracking through so many turns of a group may not end in any engine.
+      if (/\)\{(\d,)?\d\d/.test(source)) return pattern.source;
       const [astral, ...others] = [ASTRAL_SUBJECT, ...SUBJECTS].map((subject) => new RegExp(pattern).exec(subject));
       const matches = [astral?.index === 0 && astral, ...others];
       return [pattern.source, matches.map((match) => match && [match.indices, match.groups])];

@@ -107,9 +107,11 @@ impl Call {
 /// How a call ended that gave an error. `reports` says that the library writes its own failures to standard error.
 pub fn status(execution: &Execution, error: &wasmtime::Error, reports: bool) -> Status {
     let innermost = error.downcast_ref::<WasmBacktrace>().and_then(|trace| trace.frames().first()?.func_name());
+    let has_thrown = innermost == Some(Boundary::FAILURE);
     match execution.status(error) {
-        Status::Crashed(_) if innermost == Some(Boundary::FAILURE) && reports => Status::Exited(1),
-        Status::Crashed(_) if innermost == Some(Boundary::FAILURE) => Status::Crashed(format!(
+        // The heap asks for memory ahead of need, so a refusal may have done no harm.
+        Status::Crashed(_) | Status::OutOfMemory if has_thrown && reports => Status::Exited(1),
+        Status::Crashed(_) | Status::OutOfMemory if has_thrown => Status::Crashed(format!(
             "{}\nnote: it imports no means of printing the message\nhelp: invoke its source instead",
             Boundary::FAILURE
         )),
