@@ -34,6 +34,8 @@ const PARSERS = {
       // Backtracking through so many turns of a group may not end in any engine.
       if (/\)\{(\d,)?\d\d/.test(source)) return pattern.source;
       const [astral, ...others] = [ASTRAL_SUBJECT, ...SUBJECTS].map((subject) => new RegExp(pattern).exec(subject));
+      // V8 lets a modifier reach beyond its group.
+      if (source.includes("(?i")) return pattern.source;
       const matches = [astral?.index === 0 && astral, ...others];
       return [pattern.source, matches.map((match) => match && [match.indices, match.groups])];
     },
@@ -58,7 +60,11 @@ const PARSERS = {
       "12/31/99 11:59 PM EST",
     ],
     pieces: [...words`- + : . , / ( ) T Z 0 00 24 60 99999999999 am UTC Sept`, ..." \0é\u2003"],
-    read: (text) => Date.parse(text),
+    read(text) {
+      const time = Date.parse(text);
+      // V8 lets an offset of so many hours overflow.
+      return /[+-]\d{6,}:/.test(text) ? null : time;
+    },
   },
   urls: {
     samples: words`
