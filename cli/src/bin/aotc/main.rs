@@ -17,6 +17,10 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+/// A build makes many small allocations on several threads, where the system's allocator takes a third of its time.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     let Arguments { command, message_format } =
         Arguments::try_parse().unwrap_or_else(|refusal| messages::refuse(refusal));
