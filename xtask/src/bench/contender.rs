@@ -10,6 +10,7 @@ use std::{env, fs};
 
 use anyhow::{Result, bail, ensure};
 
+use super::variant;
 use super::workload::{self, Workload};
 use crate::compiler::Aotc;
 use crate::process::complete;
@@ -41,6 +42,7 @@ pub enum Contender<'a> {
         aotc: &'a Aotc,
         target: &'static str,
         level: u8,
+        is_profiled: bool,
         wasmtime: Option<&'a Path>,
     },
     Peer {
@@ -70,6 +72,7 @@ impl<'a> Contender<'a> {
 
     pub fn name(&self) -> String {
         match self {
+            Contender::Aotc { target, is_profiled: true, .. } => format!("aotc-{target}-profile"),
             Contender::Aotc { target, .. } => format!("aotc-{target}"),
             Contender::Peer { name, .. } => name.clone(),
             Contender::LocalNode => BASELINE.to_string(),
@@ -80,11 +83,14 @@ impl<'a> Contender<'a> {
         let folder = root().join("target/bench").join(self.name()).join(&workload.name);
         fs::create_dir_all(&folder)?;
         let time = match self {
-            Contender::Aotc { aotc, target, level, wasmtime } => {
+            Contender::Aotc { aotc, target, level, is_profiled, wasmtime } => {
                 let artefact = folder.join(if *target == "wasm" { "artefact.wasm" } else { "artefact.elf" });
                 let mut build = Command::new(aotc.path());
-                build.arg("build").arg(&workload.entry).args(["--target", target, &format!("-O{level}"), "-o"]);
-                let time = complete(build.arg(&artefact))?;
+                build.arg("build").arg(&workload.entry).args(["--target", target, &format!("-O{level}")]);
+                if *is_profiled {
+                    build.arg("--profile").arg(train(aotc, workload, &folder)?);
+                }
+                let time = complete(build.arg("-o").arg(&artefact))?;
                 match (*target, wasmtime) {
                     ("wasm", Some(wasmtime)) => precompile(wasmtime, &artefact, &folder)?,
                     ("wasm", None) => {
@@ -106,6 +112,14 @@ impl<'a> Contender<'a> {
         }
         Ok(Built { run: folder.join("run"), bytes, time })
     }
+}
+
+/// Gives the profile's path. One from either target serves both, and native training is the quicker.
+fn train(aotc: &Aotc, workload: &Workload, folder: &Path) -> Result<PathBuf> {
+    let (copies, profile) = (variant::folder()?, folder.join("training.profile"));
+    let mut command = Command::new(aotc.path());
+    command.arg("profile").arg(variant::for_training(workload, copies.path())?).args(["--target", "x86_64", "-o"]);
+    complete(command.arg(&profile)).map(|_| profile)
 }
 
 fn write_script(folder: &Path, words: &[&OsStr]) -> Result<()> {

@@ -4,6 +4,7 @@ pub mod builtins;
 pub mod contender;
 pub mod passes;
 mod report;
+mod variant;
 pub mod workload;
 
 use std::time::Duration;
@@ -30,8 +31,14 @@ pub struct Options {
     /// Take the best of this many runs
     #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..))]
     runs: u32,
+    /// Give each workload so many times its rounds
+    #[arg(long, value_name = "FACTOR", value_parser = clap::value_parser!(u64).range(1..))]
+    scale: Option<u64>,
+    /// Also build with a profile, trained on another seed
+    #[arg(long)]
+    profiles: bool,
     /// Only verify the output, on both targets at both levels
-    #[arg(long, conflicts_with_all = ["peers", "runs"])]
+    #[arg(long, conflicts_with_all = ["peers", "runs", "profiles"])]
     check: bool,
     #[command(flatten)]
     compiler: Compiler,
@@ -44,14 +51,21 @@ struct Measurement {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let workloads = workload::select(&options.names)?;
+    let (mut workloads, scaled) = (workload::select(&options.names)?, variant::folder()?);
+    if let Some(factor) = options.scale {
+        workloads =
+            workloads.into_iter().map(|it| variant::scaled(it, factor, scaled.path())).collect::<Result<_>>()?;
+    }
     let aotc = options.compiler.find()?;
     if options.check {
         return check(&aotc, &workloads);
     }
     let peers = Peers::find()?;
     let wasmtime = peers.as_ref().map(|peers| peers.wasmtime.as_path());
-    let mut contenders = Vec::from(TARGETS.map(|target| Contender::Aotc { aotc: &aotc, target, level: 2, wasmtime }));
+    let ours =
+        |is_profiled| TARGETS.map(|target| Contender::Aotc { aotc: &aotc, target, level: 2, is_profiled, wasmtime });
+    let mut contenders = Vec::from(ours(false));
+    contenders.extend(ours(true).into_iter().filter(|_| options.profiles));
     contenders.extend(Contender::peers(peers.as_ref(), options.peers.as_deref())?);
 
     let mut rows = Vec::new();
@@ -94,7 +108,8 @@ pub fn check(aotc: &Aotc, workloads: &[Workload]) -> Result<()> {
     let mut tally = Tally::default();
     for workload in workloads {
         for (target, level) in TARGETS.into_iter().flat_map(|target| [(target, 0), (target, 2)]) {
-            let result = measure(&Contender::Aotc { aotc, target, level, wasmtime: None }, workload, 1, CHECK_LIMIT);
+            let contender = Contender::Aotc { aotc, target, level, is_profiled: false, wasmtime: None };
+            let result = measure(&contender, workload, 1, CHECK_LIMIT);
             tally.add(&format!("{} {target} -O{level}", workload.name), result.map(drop));
         }
     }

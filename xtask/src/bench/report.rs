@@ -45,20 +45,24 @@ fn table(figure: &Figure, contenders: &[String], rows: &[Row]) -> String {
     }
     for (label, libraries) in [("kernels, geometric mean", false), ("libraries, geometric mean", true)] {
         let group: Vec<&Row> = rows.iter().filter(|row| row.0.is_library == libraries).collect();
-        if baseline.is_some() && !group.is_empty() {
-            let ratios = |column| group.iter().filter_map(|row| ratio(row, column)).collect::<Vec<_>>();
-            lines.push(line(label, &|column| geometric_mean(&ratios(column), group.len())));
+        let (read, format): (&dyn Fn(&Row, usize) -> Option<f64>, &dyn Fn(f64) -> String) = match baseline {
+            Some(_) => (&ratio, &|mean| format!("{mean:.2}x")),
+            None => (&value, &|mean| format!("{mean:.*}", figure.decimals)),
+        };
+        if !group.is_empty() {
+            let figures = |column| group.iter().filter_map(|row| read(row, column)).collect::<Vec<_>>();
+            lines.push(line(label, &|column| geometric_mean(&figures(column), group.len(), format)));
         }
     }
     markdown(&lines)
 }
 
-fn geometric_mean(ratios: &[f64], wanted: usize) -> String {
-    let mean = (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
-    match ratios.len() {
+fn geometric_mean(figures: &[f64], wanted: usize, format: &dyn Fn(f64) -> String) -> String {
+    let mean = format((figures.iter().map(|figure| figure.ln()).sum::<f64>() / figures.len() as f64).exp());
+    match figures.len() {
         0 => "none".to_string(),
-        count if count == wanted => format!("{mean:.2}x"),
-        count => format!("{mean:.2}x ({count} of {wanted})"),
+        count if count == wanted => mean,
+        count => format!("{mean} ({count} of {wanted})"),
     }
 }
 
@@ -77,7 +81,8 @@ fn markdown(lines: &[Vec<String>]) -> String {
 
 #[test]
 fn a_mean_says_what_it_leaves_out() {
-    assert_eq!(geometric_mean(&[0.5, 8.0], 2), "2.00x");
-    assert_eq!(geometric_mean(&[3.0], 2), "3.00x (1 of 2)");
-    assert_eq!(geometric_mean(&[], 2), "none");
+    let format = |mean| format!("{mean:.2}x");
+    assert_eq!(geometric_mean(&[0.5, 8.0], 2, &format), "2.00x");
+    assert_eq!(geometric_mean(&[3.0], 2, &format), "3.00x (1 of 2)");
+    assert_eq!(geometric_mean(&[], 2, &format), "none");
 }

@@ -8,6 +8,7 @@ mod hostile;
 mod install;
 mod limits;
 pub mod packages;
+mod scale;
 pub mod tools;
 
 use std::ffi::OsString;
@@ -44,6 +45,7 @@ const CHECKS: &[(&str, Check)] = &[
     ("install-packages", install::check_from_packages),
     ("copy", copy::check),
     ("packages", packages::check),
+    ("typescript", scale::check),
     ("tools", tools::check),
     ("workloads", |aotc| bench::check(aotc, &bench::workload::select(&[])?)),
     ("fuzz", fuzz::run_long),
