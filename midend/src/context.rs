@@ -1,7 +1,7 @@
 //! What all passes share: the program, the options, and each function's generic body.
 
 use crate::passes::constants::ConstantSlots;
-use crate::passes::globals::FixedGlobals;
+use crate::passes::globals::{FixedGlobals, own_data};
 use crate::{Error, Options, lower, pipeline};
 use aotc_ir::high::{CellId, Constant, Func, FuncId, Key, Program, Shape, StaticCell, StaticObject, Type};
 use cranelift_entity::{EntityRef, SecondaryMap};
@@ -17,6 +17,7 @@ pub struct Names {
     pub name: Key,
     pub prototype: Key,
     pub constructor: Key,
+    pub exports: Key,
     /// A descriptor's fields.
     pub value: Key,
     pub get: Key,
@@ -53,6 +54,7 @@ impl Cx {
             name: key("name"),
             prototype: key("prototype"),
             constructor: key("constructor"),
+            exports: key("exports"),
             value: key("value"),
             get: key("get"),
             set: key("set"),
@@ -139,6 +141,20 @@ impl Cx {
 
     pub fn static_function(&self, constant: Constant) -> Option<(FuncId, Constant)> {
         self.static_object(constant)?.function
+    }
+
+    /// The `prototype` of one of the program's static classes, which never changes.
+    pub fn class_prototype(&self, class: Constant) -> Option<CellId> {
+        let object = self.static_object(class).filter(|object| !object.is_builtin)?;
+        match own_data(object, self.names.prototype)? {
+            Constant::Cell(prototype) if self.program.funcs[object.function?.0].is_class => Some(prototype),
+            _ => None,
+        }
+    }
+
+    /// The function that runs the program's modules.
+    pub fn start(&self) -> Option<FuncId> {
+        self.program.funcs.keys().find(|&id| self.program.funcs[id].runs_once && self.function_name(id) == "$program")
     }
 
     /// The name that a constant is, unless it could be an index.

@@ -4,8 +4,8 @@
 //! uses. A block that ends in [`Exit::Catch`] never gains an instruction.
 
 use aotc_ir::{Block, BlockData, Body, Edge, Exit, Level, Node, Terminator, Value};
-use cranelift_entity::SecondaryMap;
 use cranelift_entity::packed_option::PackedOption;
+use cranelift_entity::{PrimaryMap, SecondaryMap};
 use smallvec::SmallVec;
 
 /// Values that stand for other values, to be rewritten in one sweep.
@@ -251,6 +251,30 @@ pub fn remove_dead_by<O: Level>(body: &mut Body<O>, must_keep: impl Fn(&Body<O>,
     if lost_edges {
         clear_unreachable(body);
     }
+}
+
+/// Renumbers the blocks and values that the entry reaches, and frees the rest.
+pub fn compact<O: Level>(body: &mut Body<O>) {
+    let order = body.reverse_postorder();
+    let count = order.iter().map(|&block| body[block].params.len() + body[block].insts.len()).sum();
+    let mut dense = Body { nodes: PrimaryMap::with_capacity(count), blocks: PrimaryMap::with_capacity(order.len()) };
+    let mut blocks = SecondaryMap::<Block, PackedOption<Block>>::with_capacity(body.blocks.len());
+    let mut values = SecondaryMap::<Value, PackedOption<Value>>::with_capacity(body.nodes.len());
+    for block in order {
+        let mut data = std::mem::take(&mut body[block]);
+        for value in data.params.iter_mut().chain(&mut data.insts) {
+            let node = &mut body[*value];
+            let moved = dense.nodes.push(Node { args: std::mem::take(&mut node.args), ..*node });
+            values[std::mem::replace(value, moved)] = moved.into();
+        }
+        data.insts.shrink_to_fit();
+        blocks[block] = dense.blocks.push(data).into();
+    }
+    dense.map_uses(|value| values[value].unwrap());
+    for edge in dense.blocks.values_mut().flat_map(|data| &mut data.term.edges) {
+        edge.to = blocks[edge.to].unwrap();
+    }
+    *body = dense;
 }
 
 #[cfg(test)]

@@ -96,7 +96,14 @@ pub fn compile_with_inventory(
     let mut cx = Cx::new(program, options);
     let fast = speculate::fast_bodies(&mut cx);
     cx.check()?;
-    link::link(&mut cx, &fast, inventory)
+    let unlinked = link::prepare(&mut cx, &fast)?;
+    // Linking needs the most memory, so high SSA is freed first unless there is a report to make from it.
+    let survey = inventory.map(move |inventory| (inventory, cx, fast));
+    let (module, makeup) = unlinked.link(options)?;
+    if let Some((inventory, cx, fast)) = survey {
+        *inventory = makeup.survey(&cx, &fast);
+    }
+    Ok(module)
 }
 
 /// The program's own functions as text, as they are just before lowering.

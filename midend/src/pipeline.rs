@@ -55,6 +55,8 @@ pub const FAST: &[Pass] = &[
     optional("dead-stores", stores::run),
     optional("uint32", uint32::run),
     required("fold", fold::run),
+    // It hides from folding what is compared, so it comes last.
+    optional("cases", cases::run),
 ];
 
 pub fn all() -> impl Iterator<Item = &'static Pass> {

@@ -163,6 +163,8 @@ declare function $store(element: string, address: i32, index: i32, value: number
 // Numbers.
 
 declare function $math(name: "abs" | "floor" | "ceil" | "trunc" | "sqrt" | "fround" | "clz32", x: number): number;
+/** Truncates to the nearest int32. `NaN` gives zero. */
+declare function $math(name: "saturate", x: number): i32;
 declare function $math(name: "imul" | "min" | "max", x: number, y: number): number;
 /** The same Number, boxed as an integer if it is one. Use it on results that are usually integers. */
 declare function $compact(x: number): number;

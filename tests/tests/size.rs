@@ -284,3 +284,21 @@ fn the_report_adds_up_and_leads_back_to_the_source() {
         assert!(report.to_string().contains(line), "{report}");
     }
 }
+
+#[test]
+fn definitions_that_only_use_each_other_are_left_out() {
+    let source = |last_line: &str| {
+        format!(
+            "class Base {{ text() {{ return 'in the base'; }} }}
+             class Unused extends Base {{ text() {{ return helper() + super.text(); }} }}
+             const helper = () => new Unused() && 'in the helper';
+             {last_line}"
+        )
+    };
+    let has_both = |source: String| {
+        let module = with_entry("main.mjs", &source, |entry| aotc::build(entry, &smallest()).unwrap());
+        ["in the base", "in the helper"].map(|text| module.windows(text.len()).any(|it| it == text.as_bytes()))
+    };
+    assert_eq!(has_both(source(HELLO)), [false, false]);
+    assert_eq!(has_both(source("console.log(helper());")), [true, true]);
+}

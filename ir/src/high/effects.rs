@@ -59,6 +59,24 @@ impl BitOr for Regions {
     }
 }
 
+/// What a call of a function may touch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Summary {
+    pub reads: Regions,
+    pub writes: Regions,
+}
+
+impl Summary {
+    pub const NOTHING: Summary = Summary { reads: Regions::NONE, writes: Regions::NONE };
+    pub const ANYTHING: Summary = Summary { reads: Regions::ALL, writes: Regions::ALL };
+
+    /// What writes everywhere is taken to read everywhere too.
+    pub fn join(self, other: Summary) -> Summary {
+        let writes = self.writes | other.writes;
+        if writes == Regions::ALL { Summary::ANYTHING } else { Summary { reads: self.reads | other.reads, writes } }
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Effects {
     pub reads: Regions,
@@ -124,6 +142,7 @@ impl Program {
         };
         match node.op {
             Op::Arith(_) | Op::Compare(_) if all_are(Type::NUMBER) => PURE,
+            Op::Arith(op) if op.is_bitwise() && all_are(Type::BITS) => PURE,
             Op::Arith(ArithOp::Add) if all_are(Type::STRING) => HARMLESS_CALL,
             // Comparing strings may flatten them.
             Op::Compare(_) if all_are(Type::STRING) => PURE,
@@ -137,8 +156,11 @@ impl Program {
 
             Op::GetNamed(_) | Op::SetNamed(..) | Op::DefineNamed(_) | Op::GetKeyed | Op::SetKeyed(_) => RUNS_USER_CODE,
             Op::GetGlobal(..) | Op::CreateThis(_) | Op::Suspend | Op::Resume => RUNS_USER_CODE,
-            Op::Call(_) | Op::Construct | Op::Apply(_) | Op::CallRoutine(_) | Op::CallKnown(_) => RUNS_USER_CODE,
-            Op::CallDirect(_) | Op::CallCounted(_) => RUNS_USER_CODE,
+            Op::Call(_) | Op::Construct | Op::Apply(_) | Op::CallCounted(_) => RUNS_USER_CODE,
+            Op::CallRoutine(id) | Op::CallKnown(id) | Op::CallDirect(id) => {
+                let Summary { reads, writes } = self.funcs[id].summary;
+                RUNS_USER_CODE.reading(reads).writing(writes | COLLECTS.writes)
+            }
             Op::CallKernel(id) => match self.kernel[id].purity {
                 Purity::Pure => Effects { allocates: self.kernel[id].result.may_be(Type::POINTER), ..PURE },
                 Purity::Reads => FRESH.reading(Regions::ALL),
@@ -170,6 +192,7 @@ impl Program {
             Op::Guard(_) | Op::CheckType(_) | Op::CheckedArith(_) | Op::CheckBounds | Op::CheckCode(_) => GUARD,
             Op::CheckKind(..) | Op::SideExit => GUARD,
             Op::CheckShape(_) => GUARD.reading(Regions::SHAPES | Regions::GROWTH),
+            Op::CheckFields(_) => GUARD.reading(Regions::SHAPES),
             Op::CheckMethod(key, _) | Op::CheckGetter(key, _) => GUARD.reading(Regions::WATCHED | Regions::field(key)),
             Op::InstancePrototype | Op::InChain | Op::CheckInheritedGetter(..) | Op::TryInherited(_) => {
                 GUARD.reading(Regions::WATCHED)
@@ -198,6 +221,7 @@ impl Program {
             Op::Param | Op::Const(_) | Op::Assume(_) | Op::Header(_) | Op::Code(_) => PURE,
             Op::Truthy | Op::Not | Op::IsType(_) | Op::HasKind(..) | Op::KindOf | Op::HasCode(_) | Op::Likely => PURE,
             Op::Environment | Op::ConstructResult | Op::StringLength | Op::CharCodeAt => PURE,
+            Op::IntegerCase | Op::StringCase => PURE,
             Op::Character => ALLOCATES,
             Op::Math(_) | Op::Compact | Op::ToDouble | Op::Wrapping(_) | Op::Pick => PURE,
             // They stand for the values at one place, so no two are merged.

@@ -124,6 +124,14 @@ impl Layouts {
         std::iter::successors(Some(layout), |&id| self.last(id).map(|(parent, ..)| parent))
     }
 
+    /// The longest layout that both start with. A parent is numbered before its children.
+    pub fn common_ancestor(&self, mut a: LayoutId, mut b: LayoutId) -> Option<LayoutId> {
+        while a != b {
+            (a, b) = (a.min(b), self.last(a.max(b))?.0);
+        }
+        Some(a)
+    }
+
     /// In the order of their slots.
     pub fn keys(&self, layout: LayoutId) -> Vec<Key> {
         let mut keys: Vec<Key> = self.lineage(layout).filter_map(|id| self.last(id)).map(|last| last.1).collect();
@@ -175,6 +183,25 @@ pub enum StaticCell {
     Bytes(Vec<u8>),
 }
 
+impl StaticCell {
+    /// The values in it, apart from its keys and a function's environment.
+    pub fn held(&self) -> Vec<Constant> {
+        match self {
+            StaticCell::Environment { slots, .. } => slots.clone(),
+            StaticCell::Object(object) => {
+                let mut held = [&object.hidden[..], &object.elements].concat();
+                held.extend(object.prototype.map(Constant::Cell));
+                object.properties.iter().for_each(|&(_, property)| match property {
+                    Property::Data { value, .. } => held.push(value),
+                    Property::Accessor { get, set, .. } => held.extend([get, set]),
+                });
+                held
+            }
+            StaticCell::Symbol { .. } | StaticCell::BigInt { .. } | StaticCell::Bytes(_) => Vec::new(),
+        }
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct StaticObject {
     pub kind: u8,
@@ -189,6 +216,10 @@ pub struct StaticObject {
     pub elements: Vec<Constant>,
     /// It starts `PRISTINE`, and properties that no code can ask for are left out.
     pub is_builtin: bool,
+    /// It starts `WATCHED`, as what is known to be a prototype does.
+    pub is_watched: bool,
+    /// The number of its inline slots, where it must have a certain header.
+    pub capacity: Option<u8>,
 }
 
 #[derive(Clone, Copy, Debug)]

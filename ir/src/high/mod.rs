@@ -8,7 +8,7 @@ mod heap;
 mod ops;
 mod types;
 
-pub use effects::{Effects, Regions};
+pub use effects::{Effects, Regions, Summary};
 pub use heap::{CellId, Constant, Key, LayoutId, Layouts, Property, Shape, StaticCell, StaticObject, StrId, Strings};
 pub use ops::{ArithOp, CompareOp, Element, MathOp, Op, Slot, UnaryOp};
 pub use types::Type;
@@ -116,6 +116,8 @@ pub struct Func {
     pub rest: Option<u32>,
     /// Proven: anything but [`Type::VALUE`] comes from a built-in's annotation or from the midend.
     pub result: Type,
+    /// Proven by the midend, for calls that name the function.
+    pub summary: Summary,
     /// Likely types of the formals, from a program's annotations. May be shorter than the formals.
     pub hints: Vec<Type>,
     /// How many properties a constructor's own code seems to add to `this`.
@@ -163,6 +165,7 @@ impl Func {
             kind,
             rest: None,
             result: Type::VALUE,
+            summary: Summary::ANYTHING,
             hints: Vec::new(),
             instance_properties: 0,
             is_class: false,

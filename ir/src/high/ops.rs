@@ -163,6 +163,9 @@ macro_rules! with_high_ops {
             CheckBounds "check_bounds" [] 3;
             /// `(value, state)`: the value, or an exit if it is no object with this header.
             CheckShape "check_shape" [Shape] 2;
+            /// `(value, state)`: the value, or an exit unless it is an object of this kind, not watched, whose layout
+            /// starts with this one and whose capacity is at least this. Subclasses and late properties pass.
+            CheckFields "check_fields" [Shape] 2;
             /// `(value, state)`: the value, or an exit if it is no object whose kind lies between these two.
             CheckKind "check_kind" [u8, u8] 2;
             /// `(value, state)`: the value, or an exit if it is no closure with this code.
@@ -206,6 +209,10 @@ macro_rules! with_high_ops {
             AddField "add_field" [Key, u8, Shape] 2;
             /// The string of one code unit, or `undefined` for -1.
             Character "character" [] 1;
+            /// The int32 that the operand is strictly equal to, or else the least int32.
+            IntegerCase "integer_case" [] 1;
+            /// An int32 that is a constant string's own exactly if the operand is that string, for short strings.
+            StringCase "string_case" [] 1;
             /// A Number, held as a double.
             ToDouble "to_double" [] 1;
             /// `(left, right)`: an integer sum, difference or product, modulo 2^32 and signed.
@@ -279,15 +286,23 @@ named! {
         Less "less", LessOrEqual "lessOrEqual", Greater "greater", GreaterOrEqual "greaterOrEqual",
         LooseEqual "looseEqual", StrictEqual "strictEqual",
     }
-    /// As the functions of `Math`. The last three take two operands.
+    /// As the functions of `Math`, of which the last three take two operands. `Saturate` truncates to the nearest
+    /// int32, and gives zero for `NaN`.
     MathOp {
         Abs "abs", Floor "floor", Ceil "ceil", Trunc "trunc", Sqrt "sqrt", Fround "fround", Clz32 "clz32",
-        Imul "imul", Min "min", Max "max",
+        Saturate "saturate", Imul "imul", Min "min", Max "max",
     }
     /// In the order of the typed arrays' kinds.
     Element {
         Int8 "Int8", Uint8 "Uint8", Uint8Clamped "Uint8Clamped", Int16 "Int16", Uint16 "Uint16",
         Int32 "Int32", Uint32 "Uint32", Float32 "Float32", Float64 "Float64",
+    }
+}
+
+impl ArithOp {
+    pub fn is_bitwise(self) -> bool {
+        use ArithOp::*;
+        matches!(self, BitAnd | BitOr | BitXor | ShiftLeft | ShiftRight | ShiftRightUnsigned)
     }
 }
 

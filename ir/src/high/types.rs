@@ -49,6 +49,8 @@ impl Type {
 
     pub const NULLISH: Type = of(Type::UNDEFINED.bits | Type::NULL.bits);
     pub const NUMERIC: Type = of(Type::NUMBER.bits | Type::BIGINT.bits);
+    /// What ToInt32 takes without a call: a Number, or a value whose payload is its result.
+    pub const BITS: Type = of(Type::NUMBER.bits | Type::BOOL.bits | Type::NULLISH.bits);
     /// What `ToPropertyKey` gives, and leaves as it is.
     pub const PROPERTY_KEY: Type = of(Type::NUMBER.bits | Type::STRING.bits | Type::SYMBOL.bits);
     pub const PRIMITIVE: Type = of((1 << 8) - 1);

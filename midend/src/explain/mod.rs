@@ -123,7 +123,7 @@ pub fn explain(
     let mut cx = Cx::new(program, &Options { journal: Some(journal.clone()), ..options.clone() });
     let fast = speculate::fast_bodies(&mut cx);
     cx.check()?;
-    let module = has_stages.map(|_| link::link(&mut cx, &fast, None)).transpose()?;
+    let module = has_stages.map(|_| Ok(link::prepare(&mut cx, &fast)?.link(options)?.0)).transpose()?;
 
     let prediction = journal.take_prediction();
     let lines = cx.program.files.iter().map(|_| OnceCell::new()).collect();

@@ -80,7 +80,7 @@ impl Reader<'_> {
             Op::CheckType(ty) => format!("that a value is {}", words::of_type(ty)),
             Op::CheckedArith(op) => format!("that `{}` does not overflow", words::operator(Op::Arith(op))?),
             Op::CheckBounds => "that an index is in bounds".into(),
-            Op::CheckShape(_) | Op::HasShape(_) => "which properties an object has".into(),
+            Op::CheckShape(_) | Op::CheckFields(_) | Op::HasShape(_) => "which properties an object has".into(),
             Op::CheckKind(..) => "the class of an object".into(),
             Op::CheckCode(code) | Op::HasCode(code) => format!("that the callee is {}", review.function(code)),
             Op::CheckMethod(key, _)

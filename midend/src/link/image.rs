@@ -264,7 +264,8 @@ impl<'a> Image<'a> {
         let keeps = |&(key, _): &(Key, Property)| !is_shell && !self.live.dropped.contains(&(id, key));
         let properties: Vec<_> = object.properties.iter().copied().filter(keeps).collect();
         let inline = if object.kind == kind::ARRAY { 0 } else { properties.len() as u32 };
-        Parts { hidden, capacity: (hidden + inline).min(object::MAX_CAPACITY.into()), properties }
+        let capacity = object.capacity.map_or((hidden + inline).min(object::MAX_CAPACITY.into()), u32::from);
+        Parts { hidden, capacity, properties }
     }
 
     fn root_bytes(&self, id: CellId) -> u32 {
@@ -273,7 +274,7 @@ impl<'a> Image<'a> {
                 let Parts { hidden, capacity, properties } = self.parts(id, object);
                 let accessors = properties.iter().filter(|found| matches!(found.1, Property::Accessor { .. })).count();
                 object::slot(capacity)
-                    + values_bytes(properties.len() + hidden as usize - capacity as usize)
+                    + values_bytes((properties.len() + hidden as usize).saturating_sub(capacity as usize))
                     + values_bytes(object.elements.len())
                     + values_bytes(2) * accessors as u32
             }
@@ -319,7 +320,7 @@ impl<'a> Image<'a> {
         if let Some((id, environment)) = object.function {
             kind = self.cx.program.funcs[id].closure_shape().kind;
             let mirror = crate::passes::globals::own_data(object, self.cx.names.prototype)
-                .filter(|_| object.is_builtin && !is_shell);
+                .filter(|_| (object.is_builtin || self.cx.program.funcs[id].is_class) && !is_shell);
             slots = vec![
                 u64::from(self.info(id)) << 32,
                 self.boxed(if is_shell { Constant::Undefined } else { environment }),
@@ -344,9 +345,10 @@ impl<'a> Image<'a> {
             slots.push(bits);
             layout = self.extend_layout(layout, key, attributes);
         }
-        let (inline, overflow) = slots.split_at(capacity as usize);
+        let (inline, overflow) = slots.split_at(slots.len().min(capacity as usize));
         inline.iter().enumerate().for_each(|(index, &bits)| self.write64(address + object::slot(index as u32), bits));
-        let flags = if object.is_builtin { object::WATCHED | object::PRISTINE } else { 0 };
+        let flags = (u32::from(object.is_builtin || object.is_watched) * object::WATCHED)
+            | (u32::from(object.is_builtin) * object::PRISTINE);
         let words = [
             object::header(kind, capacity as u8, layout) | flags,
             object.prototype.map_or(0, |cell| self.addresses[&Constant::Cell(cell)]),

@@ -193,6 +193,8 @@ fn lower_one(cx: &Cx, fast: &FastBodies, symbols: &Symbols, body: Body, is_rare:
     let is_cold = job.is_rare && !cx.options.prefers_size;
     let mut lowered = lower::lower(cx, symbols, job);
     lowered.func.body.blocks.values_mut().for_each(|block| block.cold |= is_cold);
+    // All of a program's functions wait in this form until it is linked.
+    crate::graph::compact(&mut lowered.func.body);
     lowered
 }
 
@@ -310,7 +312,13 @@ impl Search<'_> {
             Ref::Layout(layout) => self.keep_layout(layout),
             Ref::Exit(ref plan) => self.follow_exit(plan),
             Ref::Access(key, _) => self.name(key.into()),
-            Ref::AccessCaches | Ref::Cache | Ref::ExitBalance(_) | Ref::Site(_) | Ref::Nursery | Ref::ShadowStack => {}
+            Ref::AccessCaches
+            | Ref::Cache
+            | Ref::Headers(_)
+            | Ref::ExitBalance(_)
+            | Ref::Site(_)
+            | Ref::Nursery
+            | Ref::ShadowStack => {}
         }
     }
 
@@ -420,8 +428,11 @@ impl Search<'_> {
                 for &(key, property) in &object.properties {
                     // The kernel reads a constructor's `prototype` without any code naming it.
                     let is_implicit = object.function.is_some() && key == self.cx.names.prototype;
-                    if is_implicit {
+                    if is_implicit || !object.is_builtin {
                         self.name(key.into());
+                    }
+                    if let (false, Property::Data { value, .. }) = (object.is_builtin, property) {
+                        self.name(value);
                     }
                     if object.is_builtin && !is_implicit {
                         self.waiting.push((cell, key, property));

@@ -176,6 +176,13 @@ impl Emitter<'_> {
                 let word = self.word(x);
                 Rep::Int32.holding(self.unary(U::I32Clz, word), ty)
             }
+            MathOp::Saturate => {
+                let (other, join) = (self.cold_block(), self.new_join(low::Type::I32));
+                let int = self.tagged_int32(x, other);
+                self.jump(join, &[int.value], other);
+                let saturated = on_double(self, U::I32TruncSatF64S).value;
+                Rep::Int32.holding(self.join(join, saturated), ty)
+            }
             MathOp::Floor | MathOp::Ceil | MathOp::Trunc if ty.is(Type::INT) => x,
             MathOp::Abs | MathOp::Min | MathOp::Max if ty.is(Type::INT) => {
                 let x = self.int64(x);
@@ -208,7 +215,7 @@ impl Lowering<'_> {
             // The case of two integers would be most of the function's code.
             let result = self.out.on_doubles(op, x, y);
             Rep::Boxed.holding(self.out.boxed(result), ty)
-        } else if are_numbers {
+        } else if are_numbers || (op.is_bitwise() && (x.ty | y.ty).is(Type::BITS)) {
             self.out.on_numbers(op, x, y, ty)
         } else if op == ArithOp::Add && x.ty.is(Type::STRING) && y.ty.is(Type::STRING) {
             self.routine("concat", &[x, y])

@@ -4,7 +4,7 @@ use super::Lowering;
 use super::emit::Emitter;
 use super::held::{Held, Rep};
 use aotc_ir::high::{CompareOp, Type};
-use aotc_ir::low::{self, BinaryOp as B};
+use aotc_ir::low::{self, BinaryOp as B, UnaryOp as U};
 use aotc_ir::{Edge, Value};
 use aotc_layout::value::{self, Tag};
 use aotc_layout::{cell, string};
@@ -62,6 +62,34 @@ impl Emitter<'_> {
         let bits = if n == 0 { self.with(B::I64Shl, boxed, 1u64) } else { boxed };
         let as_double = self.with(B::I64Eq, bits, f64::from(n).to_bits());
         self.join(join, as_double)
+    }
+
+    pub fn integer_case(&mut self, x: Held) -> Value {
+        let (other, join, boxed) = (self.cold_block(), self.new_join(low::Type::I32), self.boxed(x));
+        self.body[other].cold = x.rep != Rep::Double;
+        let int = self.tagged_int32(Rep::Boxed.holding(boxed, x.ty), other);
+        self.jump(join, &[int.value], other);
+        // Any other tag reads as NaN, which equals nothing.
+        let double = self.unary(U::F64ReinterpretI64, boxed);
+        let wide = self.op(low::Op::TruncateLoosely, &[double], low::Type::I64);
+        let (truncated, none) = (self.payload(wide), self.i32(i32::MIN as u32));
+        let back = self.unary(U::F64ConvertI32S, truncated);
+        let is_exact = self.binary(B::F64Eq, back, double);
+        let case = self.select(is_exact, truncated, none);
+        self.join(join, case)
+    }
+
+    /// The address of the interned string with the same text, where that may be a static one.
+    pub fn string_case(&mut self, x: Held) -> Value {
+        let (none, join) = (self.i32(0), self.new_join(low::Type::I32));
+        let is_string = self.is_type(x, Type::STRING);
+        self.leave_unless(is_string, Edge::new(join, &[none]));
+        let address = self.pointer(x);
+        let header = self.load32(address, 0);
+        let is_interned = self.with(B::I32And, header, string::INTERNED);
+        self.leave_if(is_interned, Edge::new(join, &[address]));
+        let found = self.kernel("string_case", &[address]);
+        self.join(join, found)
     }
 
     fn equals_string(&mut self, x: Held, text: Held, is_static: bool) -> Value {

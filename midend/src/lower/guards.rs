@@ -115,6 +115,21 @@ impl Emitter<'_> {
         Rep::Boxed.holding(prototype, Type::OBJECT)
     }
 
+    /// All such guards for one shape share a table of the headers that have passed.
+    pub fn check_fields(&mut self, x: Held, fields: Shape, exit: Block) {
+        let (address, table) = (self.require_object(x, exit), self.late(Ref::Headers(fields), I32));
+        let header = self.load32(address, 0);
+        let shifted = self.with(B::I32ShrU, header, object::LAYOUT_SHIFT - 2);
+        let offset = self.with(B::I32And, shifted, cache::HEADERS_BYTES - 4);
+        let entry = self.binary(B::I32Add, offset, table);
+        let (known, miss, done) = (self.load32(entry, 0), self.cold_block(), self.new_block());
+        let has_passed = self.binary(B::I32Eq, header, known);
+        self.end(Terminator::branch(has_passed, done, miss), miss);
+        let wanted = self.late(Ref::Header(fields), I32);
+        let passes = self.kernel("guard_fields", &[header, wanted, entry]);
+        self.end(Terminator::branch(passes, done, exit), done);
+    }
+
     pub fn check_addable(&mut self, prototype: Held, shape: Shape, exit: Block) {
         let boxed = self.boxed(prototype);
         self.watch(

@@ -45,6 +45,11 @@ impl Lowering<'_> {
             Op::Math(op) => out.math(op, args, ty),
             Op::Compact if ty.is(Type::INT) => args[0],
             Op::Compact => Rep::Boxed.holding(out.boxed_canonically(Held { ty: Type::NUMBER, ..args[0] }), ty),
+            Op::IntegerCase => Rep::Int32.holding(out.integer_case(args[0]), ty),
+            Op::StringCase if matches!(self.high[self.high[self.inst].args[0]].op, Op::Const(Constant::String(_))) => {
+                Rep::Int32.holding(out.pointer(args[0]), ty)
+            }
+            Op::StringCase => Rep::Int32.holding(out.string_case(args[0]), ty),
             Op::ToDouble => Rep::Double.holding(out.double(args[0]), ty),
             Op::Truthy => boolean(out.truthy(args[0], self.is_hot)),
             Op::Not => {
@@ -261,6 +266,7 @@ impl Lowering<'_> {
             Op::CheckType(wanted) => out.require_type(args[0], wanted, exit),
             Op::CheckKind(first, last) => _ = out.require_kind(args[0], first, last, exit),
             Op::CheckShape(shape) => out.require_shape(args[0], shape, exit),
+            Op::CheckFields(shape) => out.check_fields(args[0], shape, exit),
             Op::CheckCode(code) => out.require_code(args[0], code, exit),
             Op::CheckedArith(op) => {
                 let ty = if ty.is_none() { Type::INT } else { ty };
@@ -290,7 +296,10 @@ impl Lowering<'_> {
             Op::TrySetKeyed => self.set_keyed(args[0], args[1], args[2], Miss::Kernel("guarded_keyed_store", exit)),
             _ => out.faults.push(format!("`{}` has no lowering", op.name())),
         }
-        let passes_operand = matches!(op, Op::CheckType(_) | Op::CheckKind(..) | Op::CheckShape(_) | Op::CheckCode(_));
+        let passes_operand = matches!(
+            op,
+            Op::CheckType(_) | Op::CheckKind(..) | Op::CheckShape(_) | Op::CheckFields(_) | Op::CheckCode(_)
+        );
         passes_operand.then(|| Held { ty, ..args[0] })
     }
 

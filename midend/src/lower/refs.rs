@@ -55,6 +55,8 @@ pub enum Ref {
     Layout(LayoutId),
     /// The address of a new inline cache.
     Cache,
+    /// The address of the table of headers that have passed `CheckFields` for this shape.
+    Headers(Shape),
     /// The address of the balance of a fast body's exits against its calls.
     ExitBalance(FuncId),
     Site(Site),

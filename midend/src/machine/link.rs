@@ -44,6 +44,7 @@ pub enum Part {
 }
 
 /// What went into a module, by the ids that the linker was given.
+#[derive(Default)]
 pub struct Contents {
     /// In the module's order.
     pub funcs: Vec<FuncId>,

@@ -1,7 +1,7 @@
 //! Runs the passes over one low function, and works out which of its blocks are cold.
 
 use super::{fold, tails, thread};
-use crate::graph::{incoming_edges, remove_dead, simplify_cfg};
+use crate::graph::{compact, incoming_edges, remove_dead, simplify_cfg};
 use aotc_ir::low::Body;
 use aotc_ir::{Block, Exit};
 use cranelift_entity::SecondaryMap;
@@ -20,6 +20,7 @@ pub fn run(body: &mut Body, optimise: bool) {
             break;
         }
     }
+    compact(body);
     spread_cold(body);
 }
 

@@ -2,7 +2,7 @@
 
 use crate::context::Cx;
 use aotc_ir::Value;
-use aotc_ir::high::{Body, Constant, FuncId, FuncKind, Node, Op, Property, ScopeId, Slot, StaticCell};
+use aotc_ir::high::{Body, Constant, FuncId, FuncKind, Node, Op, ScopeId, Slot, StaticCell};
 use indexmap::IndexSet;
 use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
@@ -100,25 +100,12 @@ impl Callees {
     }
 
     fn add_cell(&mut self, cx: &Cx, cell: &StaticCell) {
-        let mut held = Vec::new();
-        match cell {
-            StaticCell::Environment { scope, slots } => {
-                for (index, &value) in (0..).zip(slots) {
-                    self.add_store(cx, Slot { scope: *scope, index }, Op::Const(value));
-                }
-                held.extend(slots);
+        if let StaticCell::Environment { scope, slots } = cell {
+            for (index, &value) in (0..).zip(slots) {
+                self.add_store(cx, Slot { scope: *scope, index }, Op::Const(value));
             }
-            StaticCell::Object(object) => {
-                held.extend(object.hidden.iter().chain(&object.elements));
-                held.extend(object.prototype.map(Constant::Cell));
-                object.properties.iter().for_each(|&(_, property)| match property {
-                    Property::Data { value, .. } => held.push(value),
-                    Property::Accessor { get, set, .. } => held.extend([get, set]),
-                });
-            }
-            _ => {}
         }
-        held.into_iter().for_each(|value| self.add_function(cx, Op::Const(value)));
+        cell.held().into_iter().for_each(|value| self.add_function(cx, Op::Const(value)));
     }
 
     fn add_body(&mut self, cx: &Cx, body: &Body) {

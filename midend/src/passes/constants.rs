@@ -46,6 +46,15 @@ impl ConstantSlots {
         self.0.get(&slot).copied()
     }
 
+    pub fn is_assigned_once(&self, slot: Slot) -> bool {
+        self.get(slot).is_some_and(|assigned| assigned.ty != Type::ANY)
+    }
+
+    /// For a variable whose one value has been made static.
+    pub fn set_value(&mut self, slot: Slot, constant: Constant) {
+        self.0.entry(slot).and_modify(|assigned| assigned.constant = Some(constant));
+    }
+
     /// What a value holds, if it is a read of such a variable that cannot be the hole.
     pub fn read_by(&self, body: &Body, mut value: Value) -> Option<Assigned> {
         let is_assigned = !body[value].ty.may_be(Type::HOLE);

@@ -63,7 +63,7 @@ pub fn walk<F: Flow>(body: &mut Body, cfg: &Cfg, flow: &mut F) {
 pub fn is_alias(op: Op) -> bool {
     match op {
         Op::Assume(ty) | Op::CheckType(ty) => !ty.is(Type::NUMBER),
-        _ => matches!(op, Op::CheckShape(_) | Op::CheckKind(..) | Op::CheckCode(_)),
+        _ => matches!(op, Op::CheckShape(_) | Op::CheckFields(_) | Op::CheckKind(..) | Op::CheckCode(_)),
     }
 }
 

@@ -167,7 +167,7 @@ pub fn result(cx: &Cx, op: Op, args: &[Type]) -> Type {
         Op::Assume(ty) | Op::CheckType(ty) => args[0].meet(ty),
         Op::Arith(op) => ranges::arith(op, args[0], args[1]),
         Op::CheckedArith(op) => ranges::checked(op, args[0], args[1]),
-        Op::Wrapping(_) | Op::Header(_) => Type::INT32,
+        Op::Wrapping(_) | Op::Header(_) | Op::IntegerCase | Op::StringCase => Type::INT32,
         Op::Unary(op) => unary(op, args[0]),
         Op::Math(op) => ranges::math(op, args[0], args[args.len() - 1]),
         Op::Compact if args[0].is(Type::INT) => args[0],
@@ -182,7 +182,7 @@ pub fn result(cx: &Cx, op: Op, args: &[Type]) -> Type {
         Op::Pick => picked(args),
 
         Op::NewObject(shape) => Type::of_kind(shape.kind),
-        Op::CheckShape(shape) => Type::of_kind(shape.kind),
+        Op::CheckShape(shape) | Op::CheckFields(shape) => Type::of_kind(shape.kind),
         Op::CheckKind(first, last) => Type::of_kinds(first..=last),
         Op::NewArray | Op::NewList => Type::ARRAY,
         Op::CheckInheritedGetter(..) => Type::FUNCTION,

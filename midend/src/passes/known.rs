@@ -27,6 +27,13 @@ pub fn slot(cx: &Cx, shapes: &[Shape], key: Key) -> Option<u8> {
     shapes.iter().all(|shape| slot_in(shape) == Some(first)).then_some(first.0 as u8)
 }
 
+/// Whether an object of the shape passes `CheckFields`.
+fn starts_with(cx: &Cx, shape: Shape, fields: Shape) -> bool {
+    shape.kind == fields.kind
+        && shape.capacity >= fields.capacity
+        && cx.program.layouts.lineage(shape.layout).any(|layout| layout == fields.layout)
+}
+
 /// The slot and the shape that adding the key leads to.
 pub fn addition(cx: &Cx, shape: Shape, key: Key) -> Option<(u8, Shape)> {
     let layouts = &cx.program.layouts;
@@ -56,6 +63,7 @@ pub fn on_object(cx: &Cx, shapes: &[Shape], is_as_made: bool, op: Op) -> Option<
     let added = |key| if let (&[shape], true) = (shapes, is_as_made) { addition(cx, shape, key) } else { None };
     Some(match op {
         Op::CheckShape(shape) if shapes == [shape] => Known::Passes,
+        Op::CheckFields(fields) if shapes.iter().all(|&shape| starts_with(cx, shape, fields)) => Known::Passes,
         Op::HasShape(shape) if shapes == [shape] || !shapes.contains(&shape) => {
             Known::Constant(Constant::Bool(shapes == [shape]))
         }

@@ -3,6 +3,7 @@
 pub mod across;
 pub mod alias;
 pub mod callees;
+pub mod cases;
 pub mod checks;
 pub mod clean;
 pub mod constants;
@@ -22,6 +23,8 @@ pub mod refine;
 pub mod shapes;
 pub mod signatures;
 pub mod splice;
+pub mod statics;
 pub mod stores;
+pub mod summaries;
 pub mod uint32;
 pub mod words;

@@ -18,11 +18,6 @@ pub fn as_binary(op: UnaryOp) -> Option<(ArithOp, f64)> {
     }
 }
 
-pub fn is_bitwise(op: ArithOp) -> bool {
-    use ArithOp::*;
-    matches!(op, BitAnd | BitOr | BitXor | ShiftLeft | ShiftRight | ShiftRightUnsigned)
-}
-
 /// For a product of two integers.
 pub fn may_give_negative_zero(x: Type, y: Type) -> bool {
     let (zero, negative) = (Type::int(0, 0), Type::int(-Type::MAX_SAFE, -1));
@@ -97,7 +92,7 @@ pub fn is_safe(op: ArithOp, x: Type, y: Type) -> bool {
 
 /// For operands that are Numbers.
 pub fn on_numbers(op: ArithOp, x: Type, y: Type) -> Type {
-    if is_bitwise(op) {
+    if op.is_bitwise() {
         return bitwise(op, x, y);
     }
     if let (Some(a), Some(b)) = (x.range(), y.range()) {
@@ -131,7 +126,8 @@ pub fn arith(op: ArithOp, x: Type, y: Type) -> Type {
 
 pub fn math(op: MathOp, x: Type, y: Type) -> Type {
     match (op, x.range(), y.range()) {
-        (MathOp::Imul, ..) => Type::INT32,
+        (MathOp::Saturate, ..) if x.is(Type::INT32) => x,
+        (MathOp::Imul | MathOp::Saturate, ..) => Type::INT32,
         (MathOp::Clz32, ..) => Type::int(0, 32),
         (MathOp::Floor | MathOp::Ceil | MathOp::Trunc, Some(_), _) => x,
         (MathOp::Abs, Some((min, max)), _) => Type::int(0, max.max(-min)),

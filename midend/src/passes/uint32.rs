@@ -40,7 +40,7 @@ fn unsigned_operand(body: &Body, value: Value) -> Option<Value> {
 /// Whether the instruction sees only the low 32 bits of this operand.
 fn truncates(body: &Body, inst: Value, operand: usize) -> bool {
     match body[inst].op {
-        Op::Arith(op) => ranges::is_bitwise(op) && body[inst].args.iter().all(|&arg| body[arg].ty.is(Type::NUMBER)),
+        Op::Arith(op) => op.is_bitwise() && body[inst].args.iter().all(|&arg| body[arg].ty.is(Type::NUMBER)),
         Op::Wrapping(_) | Op::Math(MathOp::Imul | MathOp::Clz32) => true,
         Op::StoreTyped(element) => {
             operand == 2 && element != Element::Uint8Clamped && element.value_type() != Type::DOUBLE

@@ -25,6 +25,8 @@ pub enum Thing {
     Literal(FuncId, Value),
     /// Made by `Object.create`.
     Created(FuncId, Value),
+    /// The first `exports` of the CommonJS module that this function loads.
+    Exports(FuncId),
     Static(CellId),
     /// An `arguments` object.
     Arguments(ContextId, Value),
@@ -231,7 +233,7 @@ pub fn on_numbers(op: ArithOp, x: u16, y: u16, factor: Option<f64>) -> u16 {
     match op {
         _ if x == 0 || y == 0 => 0,
         ArithOp::ShiftRightUnsigned => WIDE,
-        _ if crate::passes::ranges::is_bitwise(op) => INT32,
+        _ if op.is_bitwise() => INT32,
         ArithOp::Divide => DOUBLE,
         _ if is_double(x) || is_double(y) || (op == ArithOp::Multiply && both & DOUBLE != 0) => DOUBLE,
         ArithOp::Add if factor.is_none_or(|step| step.abs() > LARGEST_STEP) => both | TOTAL,

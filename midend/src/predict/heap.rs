@@ -1,11 +1,12 @@
 //! The analysis's picture of the heap: what each thing's properties and elements may hold.
 
 use super::guess::{self, ContextId, Guess, Thing};
-use super::solver::Solver;
+use super::solver::{Solver, User};
 use crate::context::Cx;
-use aotc_ir::high::{CellId, Constant, Func, Key, Property, Shape, Slot, StaticCell, Type};
+use aotc_ir::Value;
+use aotc_ir::high::{CellId, Constant, Func, FuncId, FuncKind, Key, Property, Shape, Slot, StaticCell, Type};
 use indexmap::{IndexMap, IndexSet};
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Place {
@@ -23,6 +24,10 @@ pub enum Place {
     Stray(Key),
     /// True for an array that is surely given a named property, and so is not plain.
     Adorned(Thing),
+    /// The objects that inherit from a prototype.
+    Heirs(Thing),
+    /// The prototypes that have the function as a method.
+    Home(FuncId),
     Hidden(Thing, u8),
     Slot(Slot),
     Result(ContextId),
@@ -34,9 +39,19 @@ pub struct Things {
     pub keys: IndexMap<Thing, IndexSet<Key, FxBuildHasher>, FxBuildHasher>,
     /// Those that may gain, lose or redefine properties in other ways.
     pub irregular: FxHashSet<Thing>,
+    /// Of those, the ones whose layouts may not even start as they did.
+    pub reshaped: FxHashSet<Thing>,
     /// Those that code the analysis cannot see may use.
     pub escaped: IndexSet<Thing, FxBuildHasher>,
     described: FxHashSet<Thing>,
+    /// The `module` objects whose `exports` have not been looked at, each with the function that makes it.
+    pub modules: Vec<(Thing, FuncId)>,
+    /// The classes that have a method of each name.
+    pub classes_with: FxHashMap<Key, Vec<FuncId>>,
+    /// The names of the methods lately called on unknown receivers.
+    pub called_by_name: IndexSet<Key, FxBuildHasher>,
+    /// The reads that nothing was found for.
+    pub read_by_name: FxHashSet<(ContextId, Value)>,
 }
 
 impl Things {
@@ -48,7 +63,7 @@ impl Things {
 }
 
 /// Prototype chains are short; a longer one is a cycle in the analysis's picture.
-const MAX_CHAIN: usize = 16;
+pub const MAX_CHAIN: usize = 16;
 
 /// Whose methods a name is taken to mean when nothing is known of the receiver.
 const COMMON_PROTOTYPES: [&str; 4] = ["StringPrototype", "ArrayPrototype", "FunctionPrototype", "DataViewPrototype"];
@@ -121,7 +136,7 @@ impl Solver<'_> {
             Thing::Arguments(..) => self.builtin("ObjectPrototype"),
             Thing::Iterator(..) => Guess::default(),
             Thing::Prototype(_) | Thing::Instance(_) | Thing::Literal(..) | Thing::Created(..) => Guess::default(),
-            Thing::Seen(_) => Guess::default(),
+            Thing::Exports(_) | Thing::Seen(_) => Guess::default(),
         };
         self.write(Place::Prototype(thing), &prototype);
     }
@@ -188,7 +203,7 @@ impl Solver<'_> {
     }
 
     /// Whether the program has been seen to assign the function's `prototype`.
-    fn replaces_prototype(&self, id: aotc_ir::high::FuncId) -> bool {
+    fn replaces_prototype(&self, id: FuncId) -> bool {
         self.things.keys.get(&Thing::Function(id)).is_some_and(|keys| keys.contains(&self.cx.names.prototype))
     }
 
@@ -222,8 +237,13 @@ impl Solver<'_> {
         self.describe(thing);
         if self.things.keys.entry(thing).or_default().insert(key) {
             self.wake(Place::Everything(thing));
+            if let Thing::Prototype(class) = thing {
+                self.things.classes_with.entry(key).or_default().push(class);
+            }
         }
-        for place in [Place::Field(thing, key), Place::Named(key), Place::Everything(thing)] {
+        self.note_methods(thing, value);
+        let named = self.can_be_met(thing).then_some(Place::Named(key));
+        for place in [Place::Field(thing, key), Place::Everything(thing)].into_iter().chain(named) {
             self.write(place, value);
         }
     }
@@ -281,6 +301,11 @@ impl Solver<'_> {
             for &thing in
                 receiver.things.iter().filter(|thing| !thing.is_array() && !matches!(thing, Thing::Builtin(..)))
             {
+                // Exports are mostly read so in order to be exported again, and are then found by their names.
+                if let Thing::Exports(_) = thing {
+                    result.bits |= guess::UNKNOWN;
+                    continue;
+                }
                 let mut fields = self.read(Place::Everything(thing));
                 fields.bits |= if matches!(thing, Thing::Literal(..)) { 0 } else { guess::UNKNOWN };
                 if fields.has(guess::UNKNOWN) {
@@ -313,6 +338,11 @@ impl Solver<'_> {
 
     pub fn make_irregular(&mut self, receiver: &Guess) {
         self.things.irregular.extend(&receiver.things);
+    }
+
+    pub fn reshape(&mut self, receiver: &Guess) {
+        self.make_irregular(receiver);
+        self.things.reshaped.extend(&receiver.things);
     }
 
     /// Copies every field, as a spread or `Object.assign` does.
@@ -350,6 +380,9 @@ impl Solver<'_> {
                 let context = self.shared_context(id);
                 let params = self.cx.generic(id).params();
                 self.grow(context, params[0], &thing.into());
+                if self.cx.generic(id).kind != FuncKind::Function {
+                    self.schedule((context, User::Constructed));
+                }
                 let returned = self.found.at(Place::Result(context)).cloned().unwrap_or_default();
                 self.lose_functions(&returned);
                 // An annotation is the only word on what such a caller passes.

@@ -128,6 +128,7 @@ pub fn assign(cx: &mut Cx, prediction: &mut Prediction, things: &Things) {
     for &thing in things.keys.keys().filter(|thing| !things.irregular.contains(thing)) {
         let Thing::Literal(func, inst) = thing else { continue };
         let Op::NewObject(start) = cx.generic(func).body[inst].op else { continue };
+        prediction.first_fields.insert(thing, start.layout);
         let additions = by_func.entry(func).or_insert_with(|| additions(cx, func)).swap_remove(&inst);
         literals.insert(thing, Literal { func, inst, start, additions: additions.unwrap_or_default() });
     }
@@ -149,7 +150,8 @@ pub fn assign(cx: &mut Cx, prediction: &mut Prediction, things: &Things) {
         }
     }
     for (thing, literal) in &literals {
-        let Some(&Shape { capacity, .. }) = prediction.shapes.get(thing) else { continue };
+        let Some(&Shape { capacity, layout, .. }) = prediction.shapes.get(thing) else { continue };
+        prediction.first_fields.insert(*thing, layout);
         cx.generic_mut(literal.func).body[literal.inst].op = Op::NewObject(Shape { capacity, ..literal.start });
         prediction.spreads.extend(spreads[thing].iter().map(|&(call, before)| ((literal.func, call), before)));
         let is_new = |key| cx.program.layouts.find(literal.start.layout, key).is_none();

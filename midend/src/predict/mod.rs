@@ -8,9 +8,11 @@
 //! is inlined has its own predictions.
 
 mod calls;
+mod gaps;
 pub mod guess;
 mod heap;
 mod heat;
+mod heirs;
 mod literals;
 mod models;
 mod profiled;
@@ -23,7 +25,7 @@ pub use heap::Place;
 pub use transfer::literal;
 
 use crate::context::Cx;
-use aotc_ir::high::{FuncId, Key, Shape};
+use aotc_ir::high::{FuncId, Key, LayoutId, Shape};
 use aotc_ir::{Block, Value};
 use cranelift_entity::{EntitySet, PrimaryMap};
 use guess::{ContextId, Guess, Thing};
@@ -59,6 +61,8 @@ pub struct Prediction {
     places: FxHashMap<Place, Guess>,
     /// The shape of each thing that keeps one from the end of its construction on.
     shapes: FxHashMap<Thing, Shape>,
+    /// For a thing that may gain properties later, the layout that it always starts with.
+    first_fields: FxHashMap<Thing, LayoutId>,
     /// The functions that see a thing before it is complete.
     builders: FxHashSet<(Thing, FuncId)>,
     /// The shape of a literal just before each spread into it.
@@ -170,6 +174,19 @@ impl Prediction {
     /// The shape of a thing, as the code of `func` sees it.
     pub fn shape(&self, thing: Thing, func: FuncId) -> Option<Shape> {
         self.shapes.get(&thing).copied().filter(|_| !self.builders.contains(&(thing, func)))
+    }
+
+    /// A layout that the thing's own starts with, and whose slots are all inline.
+    pub fn first_fields(&self, thing: Thing, func: FuncId) -> Option<LayoutId> {
+        self.first_fields.get(&thing).copied().filter(|_| !self.builders.contains(&(thing, func)))
+    }
+
+    /// Whether neither the thing nor its prototypes are ever seen to get the property.
+    pub fn lacks(&self, thing: Thing, key: Key) -> bool {
+        let parent = |&holder: &Thing| self.at(Place::Prototype(holder)).and_then(|found| Some(*found.things.first()?));
+        let has = |holder| self.has_own(holder, key) || self.at(Place::Getter(holder, key)).is_some();
+        matches!(thing, Thing::Instance(_) | Thing::Literal(..))
+            && !std::iter::successors(Some(thing), parent).take(heap::MAX_CHAIN).any(has)
     }
 
     /// The kind of an instance of a built-in class.

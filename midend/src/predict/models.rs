@@ -45,12 +45,16 @@ pub enum Model {
     Arguments,
     SetPrototype,
     DefineProperty,
+    DefineProperties,
     /// Stores its third argument in the first, under the second.
     DefineKeyed,
     DefineGetter,
     DefineSetter,
     MakeClass,
-    SuperGet,
+    /// Reads from its first argument, under the second.
+    Get,
+    /// Makes the `module` of a CommonJS module.
+    Module,
     /// Appends the elements of the argument with this index to the first.
     Appends(usize),
     Nothing,
@@ -75,7 +79,8 @@ const METHODS: &[(&str, &[&str], Model)] = &[
     ("WeakMapPrototype", &["get"], Model::Element),
     ("StringPrototype", &["split"], Model::GivesStrings),
     ("ObjectConstructor", &["keys", "getOwnPropertyNames"], Model::GivesStrings),
-    ("ObjectConstructor", &["freeze", "seal", "preventExtensions", "defineProperties"], Model::Reshapes),
+    ("ObjectConstructor", &["freeze", "seal", "preventExtensions"], Model::Reshapes),
+    ("ObjectConstructor", &["defineProperties"], Model::DefineProperties),
     ("ObjectConstructor", &["create"], Model::Create),
     ("ObjectConstructor", &["assign"], Model::Assign),
     ("ObjectConstructor", &["setPrototypeOf"], Model::SetPrototype),
@@ -93,7 +98,8 @@ const ROUTINES: &[(&[&str], Model)] = &[
     (&["defineMethod", "createDataProperty", "defineData"], Model::DefineKeyed),
     (&["defineGetter"], Model::DefineGetter),
     (&["defineSetter"], Model::DefineSetter),
-    (&["superGet"], Model::SuperGet),
+    (&["superGet", "commonJsExport"], Model::Get),
+    (&["createCommonJsModule"], Model::Module),
     (&["copyDataProperties"], Model::Spread),
     (&["createArguments", "createMappedArguments"], Model::Arguments),
     (&["validateTypedArray"], Model::FirstArgument),
@@ -104,7 +110,14 @@ const ROUTINES: &[(&[&str], Model)] = &[
     (&["regExpFromLiteral"], Model::GivesRegExp),
     (&["forInKeys"], Model::GivesStrings),
     (
-        &["sloppyThis", "makeGeneratorFunction", "generatorCreate", "asyncGeneratorCreate", "setFunctionName"],
+        &[
+            "sloppyThis",
+            "makeGeneratorFunction",
+            "generatorCreate",
+            "asyncGeneratorCreate",
+            "setFunctionName",
+            "finishCommonJsModule",
+        ],
         Model::Nothing,
     ),
 ];
@@ -184,7 +197,7 @@ impl Solver<'_> {
         for &target in &call.new_target.things {
             let instance = self.builtin_instance(target);
             // A subclass of a built-in has hidden slots that the analysis does not know.
-            self.make_irregular(&instance);
+            self.reshape(&instance);
             if call.args.len() > 1 || !call.arg(0).is(guess::NUMBERS | guess::UNDEFINED) {
                 self.set_elements(&instance, &guess::UNKNOWN.into());
             }
@@ -213,6 +226,18 @@ impl Solver<'_> {
                 self.set_elements(target, value);
                 self.lose_functions(value);
             }
+        }
+    }
+
+    fn define_property(&mut self, target: &Guess, key: Option<Key>, descriptor: &Guess) {
+        let names = &self.cx.names;
+        let [value, get, set] = [names.value, names.get, names.set].map(|field| {
+            descriptor.things.first().map_or(Guess::default(), |&thing| self.read(Place::Field(thing, field)))
+        });
+        self.define_accessor(target, key, &get, Place::Getter);
+        self.define_accessor(target, key, &set, Place::Setter);
+        if !value.is_empty() {
+            self.define_keyed(target, key, &value);
         }
     }
 
@@ -281,7 +306,7 @@ impl Solver<'_> {
                     .map_or(guess::UNKNOWN.into(), |&class| self.builtin_instance(class));
             }
             Model::Reshapes => {
-                self.make_irregular(&first);
+                self.reshape(&first);
                 return if self.cx.program.funcs[id].kind == FuncKind::Routine { guess::BOOL.into() } else { first };
             }
             Model::FirstArgument => {
@@ -297,6 +322,7 @@ impl Solver<'_> {
                 let (context, inst) = self.site();
                 let created = Guess::from(Thing::Created(self.found.contexts[context].func, inst));
                 self.set_prototype(&created, &first);
+                self.add_heir(created.things[0]);
                 return created;
             }
             Model::Arguments => {
@@ -316,14 +342,17 @@ impl Solver<'_> {
                 return first;
             }
             Model::DefineProperty => {
-                let descriptor = Guess { bits: 0, ..call.arg(2) };
-                let [value, get, set] = [names.value, names.get, names.set].map(|field| {
-                    descriptor.things.first().map_or(Guess::default(), |&thing| self.read(Place::Field(thing, field)))
-                });
-                self.define_accessor(&first, key, &get, Place::Getter);
-                self.define_accessor(&first, key, &set, Place::Setter);
-                if !value.is_empty() {
-                    self.define_keyed(&first, key, &value);
+                self.define_property(&first, key, &call.arg(2));
+                return first;
+            }
+            Model::DefineProperties => {
+                self.make_irregular(&first);
+                for &table in &call.arg(1).things {
+                    self.read(Place::Everything(table));
+                    for key in self.things.keys.get(&table).cloned().unwrap_or_default() {
+                        let descriptor = self.read(Place::Field(table, key));
+                        self.define_property(&first, Some(key), &descriptor);
+                    }
                 }
                 return first;
             }
@@ -336,7 +365,13 @@ impl Solver<'_> {
                 self.set_prototype(&prototype, &inherited);
                 return prototype;
             }
-            Model::SuperGet => return key.map_or(guess::UNKNOWN.into(), |key| self.get(&first, key)),
+            Model::Get => return key.map_or(guess::UNKNOWN.into(), |key| self.get_at(self.site().1, &first, key)),
+            Model::Module => {
+                let (context, inst) = self.site();
+                let loader = self.found.contexts[context].func;
+                self.things.modules.push((Thing::Created(loader, inst), loader));
+                return Thing::Created(loader, inst).into();
+            }
             Model::Appends(index) => {
                 let source = call.arg(index);
                 let mut elements = self.elements(&source);

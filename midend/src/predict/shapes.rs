@@ -24,6 +24,8 @@ struct Construction<'a> {
     keys: IndexSet<Key>,
     /// The functions that see it, each with the number of keys that it had then.
     visited: Vec<(FuncId, usize)>,
+    /// How many keys it had when something first happened to it that may not, or that is not understood.
+    certain_keys: Option<usize>,
     is_regular: bool,
 }
 
@@ -81,6 +83,10 @@ impl Construction<'_> {
         found
     }
 
+    fn doubt_the_rest(&mut self) {
+        self.certain_keys.get_or_insert(self.keys.len());
+    }
+
     fn follow(&mut self, id: FuncId, view: &View, is_certain: bool, depth: usize) {
         if depth > MAX_DEPTH || self.visited.iter().any(|&(seen, _)| seen == id) {
             return;
@@ -97,6 +103,9 @@ impl Construction<'_> {
                     Op::SetNamed(key, _) | Op::DefineNamed(key) if self.is_instance(func, view, node.args[0]) => {
                         let is_field =
                             self.prediction.has_own(self.instance, key) || matches!(node.op, Op::DefineNamed(_));
+                        if !self.keys.contains(&key) && !(is_field && is_certain) {
+                            self.doubt_the_rest();
+                        }
                         if is_field && self.keys.insert(key) {
                             self.is_regular &= is_certain;
                         }
@@ -105,10 +114,19 @@ impl Construction<'_> {
                         let is_super = func.body.constructs(inst) && is_new_target(func, node.args[2]);
                         if is_super || node.args[1..].iter().take(2).any(|&arg| self.is_instance(func, view, arg)) {
                             let targets = self.targets(view, inst);
+                            if targets.is_empty() {
+                                self.doubt_the_rest();
+                            }
                             for (target, view) in &targets {
                                 self.follow(*target, view, is_certain && targets.len() == 1, depth + 1);
                             }
                         }
+                    }
+                    Op::SetKeyed(_) | Op::CallRoutine(_)
+                        if node.args.first().is_some_and(|&it| self.is_instance(func, view, it))
+                            && !matches!(node.op, Op::CallRoutine(id) if self.cx.is_routine(id, "sloppyThis")) =>
+                    {
+                        self.doubt_the_rest();
                     }
                     _ => {}
                 }
@@ -127,10 +145,11 @@ pub fn assign(cx: &mut Cx, prediction: &mut Prediction, things: &Things) {
             instance: thing,
             keys: IndexSet::new(),
             visited: Vec::new(),
+            certain_keys: None,
             is_regular: true,
         };
         built.follow(class, view, true, 0);
-        let Construction { keys, visited, is_regular, .. } = built;
+        let Construction { keys, visited, certain_keys, is_regular, .. } = built;
         let is_early = |&(func, seen): &(FuncId, usize)| seen < keys.len() || func == class;
         prediction.builders.extend(visited.into_iter().filter(is_early).map(|(func, _)| (thing, func)));
         let count = written.len().max(cx.program.funcs[class].instance_properties.into());
@@ -148,6 +167,9 @@ pub fn assign(cx: &mut Cx, prediction: &mut Prediction, things: &Things) {
             let known = cx.completed.entry(partial).or_insert(shape);
             *known = if *known == shape { shape } else { partial };
         }
+        let unsure = keys.len() - certain_keys.unwrap_or(keys.len()).min(capacity.into());
+        let first_fields = layouts.lineage(layout).nth(unsure).filter(|_| !things.reshaped.contains(&thing));
+        prediction.first_fields.extend(first_fields.map(|layout| (thing, layout)));
         if is_regular && things.has_only(cx, thing, shape) {
             prediction.shapes.insert(thing, shape);
         }
@@ -157,5 +179,6 @@ pub fn assign(cx: &mut Cx, prediction: &mut Prediction, things: &Things) {
     let prototypes = prediction.places.iter().filter(|(place, _)| matches!(place, super::Place::Prototype(_)));
     for thing in prototypes.flat_map(|(_, guess)| &guess.things) {
         prediction.shapes.remove(thing);
+        prediction.first_fields.remove(thing);
     }
 }

@@ -5,7 +5,7 @@ use super::heap::{Place, Things};
 use super::models::Models;
 use super::{Context, Prediction};
 use crate::context::Cx;
-use aotc_ir::high::{Body, FuncId, Op};
+use aotc_ir::high::{Body, FuncId};
 use aotc_ir::{Block, Exit, Value};
 use cranelift_entity::{EntityRef, EntitySet, SecondaryMap};
 use indexmap::IndexSet;
@@ -18,6 +18,10 @@ use std::rc::Rc;
 pub enum User {
     Inst(Value),
     Terminator(Block),
+    /// Gives a method the receivers that it is likely to have.
+    Receiver,
+    /// Makes an instance of a constructor that unseen code has.
+    Constructed,
 }
 
 pub type Task = (ContextId, User);
@@ -72,11 +76,8 @@ impl<'a> Solver<'a> {
 
     pub fn solve(&mut self) {
         self.note_builtin_names();
-        let cx = self.cx;
-        for (id, _) in
-            cx.program.funcs.iter().filter(|(id, func)| func.runs_once && cx.function_name(*id) == "$program")
-        {
-            self.shared_context(id);
+        if let Some(start) = self.cx.start() {
+            self.shared_context(start);
         }
         self.drain();
         // What has no source by now has one that was missed. Each round may reach more code.
@@ -104,7 +105,7 @@ impl<'a> Solver<'a> {
         context
     }
 
-    fn schedule(&mut self, task: Task) {
+    pub fn schedule(&mut self, task: Task) {
         if self.queued.insert(task) {
             self.queue.push_back(task);
         }
@@ -137,6 +138,8 @@ impl<'a> Solver<'a> {
                         }
                     }
                     User::Terminator(block) => self.terminator(task.0, block),
+                    User::Receiver => self.add_likely_receivers(),
+                    User::Constructed => self.construct_unseen(),
                 }
             } else {
                 return;
@@ -167,31 +170,6 @@ impl<'a> Solver<'a> {
         }
     }
 
-    fn fill_gaps(&mut self) -> bool {
-        let mut any = false;
-        for context in self.found.contexts.keys() {
-            let body = self.body(context);
-            for block in body.reverse_postorder() {
-                for &inst in &body[block].insts {
-                    let data = &self.found.contexts[context];
-                    let is_source = matches!(
-                        body[inst].op,
-                        Op::GetNamed(_) | Op::GetKeyed | Op::DenseElement | Op::GetGlobal(..) | Op::Call(_)
-                    );
-                    let is_empty = |value: Value| data.values[value.index()].is_empty();
-                    // An empty operand is a gap further up, and filling that one may be enough.
-                    let has_operand = !body[inst].args.first().is_some_and(|&arg| is_empty(arg));
-                    let is_callee_known = self.found.callees.contains_key(&(context, inst));
-                    if is_source && has_operand && !is_callee_known && is_empty(inst) && data.reached.contains(block) {
-                        self.grow(context, inst, &guess::UNKNOWN.into());
-                        any = true;
-                    }
-                }
-            }
-        }
-        any
-    }
-
     /// Of the current context.
     pub fn value(&self, value: Value) -> Guess {
         self.found.contexts[self.task.0].values[value.index()].clone()
@@ -199,7 +177,14 @@ impl<'a> Solver<'a> {
 
     pub fn grow(&mut self, context: ContextId, value: Value, guess: &Guess) {
         let overruled = self.overrule(context, value, guess);
-        let (guess, data) = (overruled.as_ref().unwrap_or(guess), &mut self.found.contexts[context]);
+        let guess = overruled.as_ref().unwrap_or(guess);
+        let narrowed = self.as_receiver(context, value, guess);
+        self.add(context, value, narrowed.as_ref().unwrap_or(guess));
+    }
+
+    /// Grows a value by just this guess.
+    pub fn add(&mut self, context: ContextId, value: Value, guess: &Guess) {
+        let data = &mut self.found.contexts[context];
         if data.values[value.index()].absorb(guess, &mut |thing| self.lost.push(thing)) {
             let uses = self.uses[&data.func].clone();
             for &(user, block) in &uses[value] {
@@ -226,7 +211,7 @@ impl<'a> Solver<'a> {
 
     pub fn write(&mut self, place: Place, guess: &Guess) {
         // These only sum up other places, so what they have no room for is still in sight.
-        let is_summary = matches!(place, Place::Named(_) | Place::Everything(_));
+        let is_summary = matches!(place, Place::Named(_) | Place::Everything(_) | Place::Heirs(_) | Place::Home(_));
         let mut lose = |thing| self.lost.extend((!is_summary).then_some(thing));
         if self.found.places.entry(place).or_default().absorb(guess, &mut lose) {
             self.wake(place);

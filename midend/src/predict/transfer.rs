@@ -50,7 +50,7 @@ fn arith(op: ArithOp, x: &Guess, y: &Guess, literals: [Option<f64>; 2]) -> Guess
 fn math(op: MathOp, x: u16, y: u16) -> u16 {
     match op {
         _ if x == 0 || y == 0 => 0,
-        MathOp::Imul | MathOp::Clz32 => guess::INT32,
+        MathOp::Imul | MathOp::Clz32 | MathOp::Saturate => guess::INT32,
         MathOp::Sqrt | MathOp::Fround => guess::DOUBLE,
         _ => x | y,
     }
@@ -102,6 +102,9 @@ impl Solver<'_> {
     /// Gives each target of a method call only the receivers that lead to it.
     fn call_method(&mut self, key: Key, receiver: &Guess, args: &[Guess]) -> Guess {
         let mut result = Guess::default();
+        if receiver.has(guess::UNKNOWN) {
+            self.things.called_by_name.insert(key);
+        }
         let primitives = Guess::from(receiver.bits & !guess::ABSENT);
         for this in receiver.things.iter().map(|&thing| Guess::from(thing)).chain([primitives]) {
             let callee = self.get(&this, key);
@@ -130,6 +133,7 @@ impl Solver<'_> {
         let prototype = self.lookup(new_target, self.cx.names.prototype);
         self.write(Place::Prototype(Thing::Instance(id)), &prototype);
         self.things.keys.entry(Thing::Instance(id)).or_default();
+        self.add_heir(Thing::Instance(id));
         Thing::Instance(id).into()
     }
 
@@ -181,7 +185,7 @@ impl Solver<'_> {
                 return outcomes;
             }
 
-            Op::GetNamed(key) => return self.get(&args[0], key),
+            Op::GetNamed(key) => return self.get_at(inst, &args[0], key),
             Op::SetNamed(key, _) => self.set(&args[0], key, &args[1]),
             Op::DefineNamed(key) => args[0].things.iter().for_each(|&thing| self.define(thing, key, &args[1])),
             Op::GetKeyed if let Some(key) = key_in(cx, body, node.args[1]) => return self.get(&args[0], key),
@@ -258,7 +262,11 @@ impl Solver<'_> {
             Op::Call(_) => {
                 return match body[node.args[0]].op {
                     Op::GetNamed(key) if body[node.args[0]].args[0] == node.args[1] => {
-                        self.call_method(key, &args[1], &args[2..])
+                        let mut result = self.call_method(key, &args[1], &args[2..]);
+                        let missed = self.missed_by(node.args[0], key);
+                        let returned = self.call(&missed, &guess::UNKNOWN.into(), &undefined, &args[2..]);
+                        self.merge(&mut result, &returned);
+                        result
                     }
                     _ => self.call(&args[0], &args[1], &undefined, &args[2..]),
                 };

@@ -5,8 +5,9 @@ use crate::passes::globals::own_data;
 use crate::passes::known;
 use crate::predict::guess::{self, Form, Guess, Thing};
 use crate::predict::{Place, code_of, key_in};
-use aotc_ir::high::{ArithOp, CompareOp, Constant, Element, FuncId, Key, Op, Shape, StrId, Type, UnaryOp};
+use aotc_ir::high::{ArithOp, CompareOp, Constant, Element, Func, FuncId, Key, Op, Shape, StrId, Type, UnaryOp};
 use aotc_ir::{Terminator, Value};
+use aotc_layout::cell::kind;
 use aotc_layout::object::view;
 
 /// Testing more shapes in turn is slower than an inline cache.
@@ -21,6 +22,27 @@ impl Specialiser<'_> {
         shapes.sort_unstable();
         shapes.dedup();
         (shapes.len() <= MAX_SHAPES).then_some(shapes)
+    }
+
+    /// What the receiver of the current named access is likely to be.
+    fn receiver(&self) -> Guess {
+        let all = self.guess_arg(0);
+        let Some((frame, inst)) = self.copied_from[self.inst].filter(|_| all.things.len() > 1) else { return all };
+        let (func, mut likely) = (self.frames[frame].func, all.clone());
+        for key in self.sources.required(func).keys(inst, self.cx.generic(func).body[inst].args[0]) {
+            likely.things.retain(|&mut thing| !self.sources.prediction.lacks(thing, key));
+        }
+        if likely.things.is_empty() { all } else { likely }
+    }
+
+    /// The receiver, guarded to start with the fields that all that it is likely to be share, and the key's slot there.
+    fn shared_field(&mut self, receiver: &Guess, key: Key) -> Option<(Value, u8)> {
+        let (func, layouts) = (self.frames[self.at.frame].func, &self.cx.program.layouts);
+        let each = receiver.only_things()?.iter().map(|&thing| self.sources.prediction.first_fields(thing, func));
+        let layout = each.reduce(|a, b| layouts.common_ancestor(a?, b?))??;
+        let fields = Shape { kind: kind::ORDINARY, capacity: layouts.slot_count(layout) as u8, layout };
+        let slot = known::slot(self.cx, &[fields], key)?;
+        Some((self.guard(Op::CheckFields(fields), &[self.arg(0)]), slot))
     }
 
     fn is_array(receiver: &Guess) -> bool {
@@ -70,7 +92,14 @@ impl Specialiser<'_> {
 
     /// One guard then serves all accesses to the receiver.
     fn likely_object(&mut self, value: Value, guess: &Guess) -> Value {
-        if guess.only_things().is_some() { self.guard(Op::CheckType(Type::OBJECT), &[value]) } else { value }
+        let is_this = |(frame, original): (usize, Value)| {
+            let func = self.cx.generic(self.frames[frame].func);
+            !func.is_builtin && func.params().get(Func::THIS) == Some(&original)
+        };
+        let has_no_primitive = guess.bits & !(guess::UNKNOWN | guess::ABSENT) == 0;
+        let is_likely =
+            guess.only_things().is_some() || (has_no_primitive && self.copied_from[value].is_some_and(is_this));
+        if is_likely { self.guard(Op::CheckType(Type::OBJECT), &[value]) } else { value }
     }
 
     /// Without a branch for each shape, which would be as hard to predict as the data.
@@ -86,7 +115,7 @@ impl Specialiser<'_> {
     }
 
     pub fn get_named(&mut self, key: Key) -> Option<Value> {
-        let (object, receiver) = (self.arg(0), self.guess_arg(0));
+        let (object, receiver) = (self.arg(0), self.receiver());
         if receiver.is(guess::STRING) {
             let text = self.guard(Op::CheckType(Type::STRING), &[object]);
             if key == self.cx.names.length {
@@ -117,6 +146,11 @@ impl Specialiser<'_> {
             return Some(self.guard(Op::CheckMethod(key, code), &[object]));
         }
         let shapes = self.shapes(&receiver).unwrap_or_default();
+        if shapes.len() != 1
+            && let Some((object, slot)) = self.shared_field(&receiver, key)
+        {
+            return Some(self.emit(Op::LoadField(key, slot), &[object]));
+        }
         let having: Vec<(Shape, u8)> =
             shapes.iter().filter_map(|&shape| Some((shape, known::slot(self.cx, &[shape], key)?))).collect();
         if having.is_empty() {
@@ -149,7 +183,7 @@ impl Specialiser<'_> {
 
     /// `cached` is the form that goes through an inline cache.
     pub fn set_named(&mut self, key: Key, cached: Op) -> Option<Value> {
-        let (object, value, receiver) = (self.arg(0), self.arg(1), self.guess_arg(0));
+        let (object, value, receiver) = (self.arg(0), self.arg(1), self.receiver());
         let may_be_watched =
             |thing: &Thing| matches!(thing, Thing::Prototype(_) | Thing::Static(_) | Thing::Function(_));
         if [self.cx.names.length, self.cx.names.prototype].contains(&key)
@@ -164,6 +198,11 @@ impl Specialiser<'_> {
             && matches!(cached, Op::TrySet(_))
         {
             let object = self.guard(Op::CheckShape(shape), &[object]);
+            return Some(self.emit(Op::StoreField(key, slot), &[object, value]));
+        }
+        if matches!(cached, Op::TrySet(_))
+            && let Some((object, slot)) = self.shared_field(&receiver, key)
+        {
             return Some(self.emit(Op::StoreField(key, slot), &[object, value]));
         }
         let object = self.guard(Op::CheckType(Type::OBJECT), &[object]);

@@ -14,12 +14,13 @@ mod numbers;
 mod objects;
 mod profiled;
 mod reentry;
+mod required;
 mod specialise;
 pub mod states;
 mod weight;
 
 use crate::context::Cx;
-use crate::passes::signatures;
+use crate::passes::{signatures, statics, summaries};
 use crate::pipeline;
 use crate::predict::{self, Prediction};
 use crate::resume::Point;
@@ -27,11 +28,13 @@ use aotc_ir::high::{Func, FuncId, Op};
 use aotc_ir::{Block, Cfg};
 use cranelift_entity::{EntityRef, EntitySet};
 use rayon::prelude::*;
+use required::Required;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::OnceLock;
 
 /// The passes that are not in the pipeline's tables, since they look at the whole program.
-pub const PASSES: [&str; 6] = [signatures::NAME, "constants", "speculate", "inline", "reenter", direct::NAME];
+pub const PASSES: [&str; 8] =
+    [signatures::NAME, "constants", summaries::NAME, statics::NAME, "speculate", "inline", "reenter", direct::NAME];
 
 /// A larger function is only compiled generically. This keeps points, plans and build time in bounds.
 const MAX_INSTRUCTIONS: usize = 8000;
@@ -56,12 +59,17 @@ pub struct Sources<'a> {
     pub cx: &'a Cx,
     pub prediction: &'a Prediction,
     with_states: Vec<OnceLock<Func>>,
+    required: Vec<OnceLock<Required>>,
 }
 
 impl Sources<'_> {
     pub fn with_states(&self, id: FuncId) -> &Func {
         let has_getter = |key| self.prediction.may_be_accessor(key);
         self.with_states[id.index()].get_or_init(|| states::with_states(self.cx, id, has_getter))
+    }
+
+    fn required(&self, id: FuncId) -> &Required {
+        self.required[id.index()].get_or_init(|| Required::new(&self.cx.generic(id).body))
     }
 
     pub fn reentered_loops(&self, id: FuncId) -> Vec<Block> {
@@ -100,8 +108,14 @@ pub fn fast_bodies(cx: &mut Cx) -> FastBodies {
         predict::predict(cx);
         return fast;
     }
+    if cx.is_enabled(summaries::NAME) {
+        summaries::run(cx);
+    }
     let prediction = predict::predict(cx);
     direct::assign_signatures(cx, &prediction);
+    if cx.is_enabled(statics::NAME) {
+        statics::run(cx);
+    }
     let cx = &*cx;
     let is_unlikely = |id: &FuncId| !cx.program.funcs[*id].is_builtin && !prediction.funcs.contains_key(id);
     fast.unlikely.extend(cx.program.funcs.keys().filter(is_unlikely));
@@ -109,6 +123,7 @@ pub fn fast_bodies(cx: &mut Cx) -> FastBodies {
         cx,
         prediction: &prediction,
         with_states: cx.program.funcs.keys().map(|_| OnceLock::new()).collect(),
+        required: cx.program.funcs.keys().map(|_| OnceLock::new()).collect(),
     };
     // A hot function that is inlined at all its calls needs no fast body of its own.
     let own = prediction.funcs.keys().copied().filter(|&id| !cx.program.funcs[id].is_builtin);

@@ -22,6 +22,17 @@ impl Specialiser<'_> {
         })
     }
 
+    /// An operand of a bit operation. Programs count on a missing element or property to stand for zero there.
+    fn bits(&mut self, value: Value, form: Form) -> Value {
+        let source = self.aliases.resolve(value);
+        match form {
+            Form::Int32 | Form::Either if matches!(self.body[source].op, Op::TryGetKeyed | Op::GetKeyed) => {
+                self.guard(Op::CheckType(Type::BITS), &[value])
+            }
+            _ => self.number(value, if form <= Form::Wide { form } else { Form::Either }),
+        }
+    }
+
     pub fn operator(&mut self) -> Option<Value> {
         let (op, x) = (self.body[self.inst].op, (self.arg(0), self.guess_arg(0)));
         let y = (self.body[self.inst].args.len() > 1).then(|| (self.arg(1), self.guess_arg(1)));
@@ -54,10 +65,9 @@ impl Specialiser<'_> {
             return None;
         }
         let forms = [x.1.form()?, y.1.form()?];
-        if ranges::is_bitwise(op) {
+        if op.is_bitwise() {
             let operands = [(x.0, forms[0]), (y.0, forms[1])];
-            let operands =
-                operands.map(|(value, form)| self.number(value, if form <= Form::Wide { form } else { Form::Either }));
+            let operands = operands.map(|(value, form)| self.bits(value, form));
             return Some(self.emit(Op::Arith(op), &operands));
         }
         if op == ArithOp::Divide || (op == ArithOp::Multiply && (x.1.bits | y.1.bits) & guess::DOUBLE != 0) {

@@ -11,7 +11,7 @@ $define(StringPrototype, {
     const text = thisText(this, "lastIndexOf");
     const part = toString(search);
     const given = toNumber(position);
-    const from = given === given ? saturateTextIndex(given) : text.length;
+    const from = given === given ? $math("saturate", given) : text.length;
     return text_last_index_of(text, part, clampTextIndex(from, text.length));
   },
 

@@ -102,21 +102,13 @@ function coerceTextReceiver(value: unknown, method: string): string {
   return toString(value);
 }
 
-/** Beyond the length of any string, and small enough that adding a length cannot overflow. */
-const FAR_INDEX = 0x40000000;
-
 /**
  * ToIntegerOrInfinity, but any two results beyond every string may be the same. `undefined` gives `fallback`.
  * @inline
  */
 function textIndex(value: unknown, fallback: i32): i32 {
-  if (typeof value === "number" && (value | 0) === value) return value | 0;
   if (value === undefined) return fallback;
-  return saturateTextIndex($likely(typeof value === "number") ? (value as number) : toNumber(value));
-}
-
-function saturateTextIndex(index: number): i32 {
-  return index > FAR_INDEX ? FAR_INDEX : index < -FAR_INDEX ? -FAR_INDEX : index | 0;
+  return $math("saturate", $likely(typeof value === "number") ? (value as number) : toNumber(value));
 }
 
 /** @inline */

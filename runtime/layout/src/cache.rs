@@ -17,3 +17,7 @@ pub const OFFSET: u32 = 4;
 /// of [`VALUE`] and storing inline at the offset in its high half.
 pub const SHAPE: u32 = 8;
 pub const VALUE: u32 = 16;
+
+/// The size of a table of the headers that have passed a guard, indexed by the low bits of their layouts. No object's
+/// header is zero.
+pub const HEADERS_BYTES: u32 = 256;

@@ -15,6 +15,8 @@ pub const WIDE: u32 = 1 << 8;
 pub const INTERNED: u32 = 1 << 9;
 
 pub const MAX_LENGTH: u32 = (1 << 29) - 24;
+/// A longer string is never hashed just to be compared with constants.
+pub const LONGEST_CASE: u32 = 64;
 
 /// Never zero, and the same for both widths.
 pub fn hash(units: impl Iterator<Item = u16>) -> u32 {

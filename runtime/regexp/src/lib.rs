@@ -32,7 +32,7 @@ pub use error::Error;
 pub use flags::Flags;
 pub use matcher::{Budget, Matcher, Overflow, UNSET, Unit};
 pub use program::{GroupName, Program};
-pub use source::escape_source;
+pub use source::{ESCAPED_IN_SOURCE, escape_source};
 
 /// How deeply groups and classes may nest.
 pub const MAX_DEPTH: usize = 256;

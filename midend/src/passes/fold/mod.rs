@@ -9,7 +9,9 @@ use super::clean;
 use super::infer::{self, Relations};
 use crate::context::Cx;
 use crate::graph::Aliases;
-use aotc_ir::high::{ArithOp, Body, CompareOp, Constant, Func, FuncId, FuncKind, Key, Op, Type, UnaryOp, Variant};
+use aotc_ir::high::{
+    ArithOp, Body, CompareOp, Constant, Func, FuncId, FuncKind, Key, MathOp, Op, Type, UnaryOp, Variant,
+};
 use aotc_ir::{Args, Block, Cfg, Exit, Terminator, Value};
 use smallvec::smallvec;
 
@@ -186,7 +188,7 @@ impl Folder<'_> {
     fn kinds_of(&self, value: Value) -> Option<(u8, u8)> {
         let kind = match self.body[value].op {
             Op::Const(constant) => self.cx.static_object(constant).filter(|object| object.function.is_none())?.kind,
-            Op::NewObject(shape) | Op::CheckShape(shape) => shape.kind,
+            Op::NewObject(shape) | Op::CheckShape(shape) | Op::CheckFields(shape) => shape.kind,
             Op::CheckKind(first, last) => return Some((first, last)),
             _ if self.ty(value) == Type::ARRAY => aotc_layout::cell::kind::ARRAY,
             _ => self.cx.program.funcs[self.code_of(value)?].closure_shape().kind,
@@ -243,6 +245,7 @@ impl Folder<'_> {
             },
             Op::Assume(ty) if self.body[x].ty.is(ty) => Some(Rewrite::Value(x)),
             Op::Initialized(_) if !self.ty(x).may_be(Type::HOLE) => Some(Rewrite::Value(x)),
+            Op::Math(MathOp::Saturate) if self.body[x].ty.is(Type::INT32) => Some(Rewrite::Value(x)),
             Op::Compact if self.body[x].ty.is(Type::INT) => Some(Rewrite::Value(x)),
             Op::IsType(wanted @ (Type::STRING | Type::UNDEFINED)) if self.body[x].op == Op::Character => {
                 let op = if wanted == Type::STRING { CompareOp::GreaterOrEqual } else { CompareOp::Less };
@@ -304,6 +307,9 @@ impl Folder<'_> {
                 Op::NewClosure(_) => Some(Rewrite::Value(self.body[x].args[0])),
                 _ => self.cx.static_function(self.constant(x)?).map(|function| Rewrite::Constant(function.1)),
             },
+            Op::InstancePrototype => {
+                self.cx.class_prototype(self.constant(x)?).map(|prototype| Rewrite::Constant(Constant::Cell(prototype)))
+            }
             Op::InChain if x == args[1] => truth(Some(true)),
             Op::Pick => self.pick(&args),
             Op::NewList => becomes(Op::NewArray, args.get(1..1 + self.count(x)?)?),

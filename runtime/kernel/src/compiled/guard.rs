@@ -1,11 +1,11 @@
 //! The slow halves of optimised code's guards. A refusal makes that code take a side exit.
 
-use aotc_layout::cell::kind;
+use aotc_layout::cell::{KIND_MASK, kind};
 use aotc_layout::object::{self, function};
 use aotc_layout::{cache, vm};
 
 use crate::heap;
-use crate::object::{Name, Object, Site, cache_define, cache_load, cache_store, cache_watch, keyed_store};
+use crate::object::{Layout, Name, Object, Site, cache_define, cache_load, cache_store, cache_watch, keyed_store};
 use crate::value::Value;
 
 /// A guard's cache may only ever hold the answer that the guard expects.
@@ -62,6 +62,18 @@ pub extern "C" fn guarded_load_inherited(prototype: u32, name: Name, site: Site)
 pub extern "C" fn guard_builtin(holder: Object, name: Name, site: Site, expected: Value) -> bool {
     let found = cache_watch(holder.value(), name, site, false);
     !expect(found, found.0 == expected.0, site).is_hole()
+}
+
+/// Whether an object with the first header has the properties of one with the second, in the same inline slots.
+#[unsafe(no_mangle)]
+pub extern "C" fn guard_fields(header: u32, wanted: u32, entry: u32) -> bool {
+    let passes = header & (KIND_MASK | object::WATCHED) == wanted & KIND_MASK
+        && object::capacity(header) >= object::capacity(wanted)
+        && Layout(object::layout(header)).starts_with(Layout(object::layout(wanted)));
+    if passes {
+        heap::write_u32(entry, header);
+    }
+    passes
 }
 
 /// Optimised code takes a store not to change what its guards on prototypes found.

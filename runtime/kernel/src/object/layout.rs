@@ -186,6 +186,15 @@ impl Layout {
         Layout(self.facts().parent)
     }
 
+    /// Whether this is that layout, or has grown from it. A parent is numbered before its children.
+    pub fn starts_with(mut self, ancestor: Layout) -> bool {
+        prepare();
+        while self.0 > ancestor.0 && !self.is_root() {
+            self = self.parent();
+        }
+        self == ancestor
+    }
+
     /// Hidden slots included. The last property is in the last slot.
     #[inline(always)]
     pub fn slots(self) -> u32 {

@@ -29,6 +29,7 @@ use aotc_layout::object::{self as format, ELEMENTS, OVERFLOW, PROTOTYPE, layouts
 pub use cache::Site;
 pub use guarded::{cache_define, cache_load, cache_store, keyed_store};
 pub use key::{Key, Name};
+pub use layout::Layout;
 use status::Status;
 pub use training::save_records;
 pub use watch::cache_watch;

@@ -5,7 +5,8 @@ use alloc::vec::Vec;
 use aotc_regexp::{Error, Flags, MAX_DEPTH};
 
 use crate::heap::Bytes;
-use crate::string::{Builder, Str};
+use crate::string::{Builder, Str, Units};
+use crate::text::search::find;
 use crate::text::{characters, is_space};
 use crate::value::Value;
 
@@ -37,8 +38,13 @@ pub extern "C" fn regexp_compile(source: Value, flags: u32, stack_room: u32) -> 
 /// ECMA-262 EscapeRegExpPattern, for a pattern that is not empty.
 #[unsafe(no_mangle)]
 pub extern "C" fn regexp_escape_source(source: Value) -> Value {
+    // Libraries build patterns from the sources of long ones, which seldom have anything to escape.
+    let units = source.as_string().units();
+    if aotc_regexp::ESCAPED_IN_SOURCE.iter().all(|&unit| find(units, Units::Wide(&[unit]), 0).is_none()) {
+        return source;
+    }
     let mut result = Builder::new();
-    aotc_regexp::escape_source(source.as_string().units().iter(), |unit| result.push(unit));
+    aotc_regexp::escape_source(units.iter(), |unit| result.push(unit));
     result.finish_value()
 }
 

@@ -34,12 +34,33 @@ impl Str {
         if self.header() & ALIAS != 0 {
             return self.data() - FLAT_UNITS;
         }
-        let interned = look_up(self.units(), self.hash());
+        self.become_alias(look_up(self.units(), self.hash()))
+    }
+
+    /// Shares the units of its interned twin, which the next search then finds at once.
+    #[inline(always)]
+    fn become_alias(self, interned: u32) -> u32 {
         if Str(interned).width() == self.width() {
             write_u32(self.0, self.header() | ALIAS);
             write_u32(self.0 + DATA, interned + FLAT_UNITS);
         }
         interned
+    }
+}
+
+/// For a string that is not interned: the address of the static string with its text, if there is one and it is short.
+/// Anything else gives no static string's address.
+#[unsafe(no_mangle)]
+pub extern "C" fn string_case(address: u32) -> u32 {
+    let text = Str(address);
+    if text.header() & ALIAS != 0 {
+        return text.data() - FLAT_UNITS;
+    } else if text.len() > string::LONGEST_CASE {
+        return 0;
+    }
+    match find_static(text.units(), text.hash()) {
+        0 => 0,
+        fixed => text.become_alias(fixed),
     }
 }
 
@@ -112,12 +133,21 @@ fn spilled_slot(units: Units) -> u32 {
     }))
 }
 
+#[inline(always)]
+fn has_units(text: Str, units: Units) -> bool {
+    text.len() as usize == units.len() && interned_units(text).common_prefix(units) == units.len()
+}
+
+/// Zero if there is none.
+#[inline(always)]
+fn find_static(units: Units, hash: u32) -> u32 {
+    let (table, mask) = (read_u32(vm::STATIC_STRINGS), read_u32(vm::STATIC_STRINGS_MASK));
+    read_u32(probe(table, mask, u32::MAX, hash, |text| has_units(text, units)))
+}
+
 /// Adds the text if it is not there.
 fn look_up(units: Units, hash: u32) -> u32 {
-    let is_same =
-        |text: Str| text.len() as usize == units.len() && interned_units(text).common_prefix(units) == units.len();
-    let fixed =
-        read_u32(probe(read_u32(vm::STATIC_STRINGS), read_u32(vm::STATIC_STRINGS_MASK), u32::MAX, hash, is_same));
+    let fixed = find_static(units, hash);
     if fixed != 0 {
         return fixed;
     }
@@ -127,7 +157,7 @@ fn look_up(units: Units, hash: u32) -> u32 {
         }
         rebuild();
     }
-    let slot = match probe(TABLE.get(), SLOTS.get() - 1, MOST_PROBES, hash, is_same) {
+    let slot = match probe(TABLE.get(), SLOTS.get() - 1, MOST_PROBES, hash, |text| has_units(text, units)) {
         0 => spilled_slot(units),
         slot => slot,
     };
