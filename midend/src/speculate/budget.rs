@@ -1,12 +1,26 @@
 //! Decides which fast bodies are worth their bytes.
 
 use crate::context::Cx;
+use crate::predict::Prediction;
 use aotc_ir::Cfg;
 use aotc_ir::high::{Func, Op};
 
 /// Under `-Os`: how many instructions a fast body may have beyond a multiple of those in its tight loops.
 const FREE_INSTRUCTIONS: usize = 120;
 const INSTRUCTIONS_PER_TIGHT: usize = 3;
+
+/// How much weight one function may gain by inlining outside loops, and in all.
+const MAX_GROWTH: [usize; 2] = [300, 700];
+/// With more instructions than this in functions that may be hot, few of them really are.
+const MANY_HOT_INSTRUCTIONS: usize = 100_000;
+const GREATEST_CUT: usize = 6;
+
+/// Inlining is cut back in a very large program, so that its size and its build stay in proportion to its source.
+pub fn growth_limits(cx: &Cx, prediction: &Prediction) -> [usize; 2] {
+    let hot = prediction.funcs.keys().filter(|&&id| prediction.hot.contains(id));
+    let size: usize = hot.map(|&id| cx.generic(id).body.size()).sum();
+    MAX_GROWTH.map(|limit| limit / (size / MANY_HOT_INSTRUCTIONS).clamp(1, GREATEST_CUT))
+}
 
 /// Whether the fast body is mostly loops that call nothing, which run many times faster than generic code.
 pub fn clearly_pays(cx: &Cx, func: &Func) -> bool {

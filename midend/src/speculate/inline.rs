@@ -11,8 +11,6 @@ use aotc_ir::{Cfg, Edge, Terminator, Value};
 
 /// The heaviest callee that is inlined in a loop. Elsewhere it is [`LIGHT`].
 const HEAVY: usize = 160;
-/// How much weight one function may gain outside loops, and in all.
-const MAX_GROWTH: [usize; 2] = [300, 700];
 /// A callee this light is no more code than a call of it.
 const TINY: usize = 12;
 const MAX_DEPTH: usize = 10;
@@ -49,7 +47,7 @@ impl Specialiser<'_> {
         let is_counted =
             self.frames[frame].is_paid_for && prediction.callees_of(&self.frames[frame].view, original).len() == 1;
         let size = if is_counted && weight <= LIGHT { 0 } else { weight };
-        let has_room = size <= TINY || self.growth + size <= MAX_GROWTH[usize::from(is_in_loop)];
+        let has_room = size <= TINY || self.growth + size <= self.sources.growth_limits[usize::from(is_in_loop)];
         // A call is little beside a loop, unless the loop calls a closure that it was given.
         let is_given_closure = (0..self.body[self.inst].args.len())
             .skip(2)

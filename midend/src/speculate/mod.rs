@@ -58,6 +58,8 @@ pub struct FastBodies {
 pub struct Sources<'a> {
     pub cx: &'a Cx,
     pub prediction: &'a Prediction,
+    /// How much weight one function may gain by inlining outside loops, and in all.
+    pub growth_limits: [usize; 2],
     with_states: Vec<OnceLock<Func>>,
     required: Vec<OnceLock<Required>>,
 }
@@ -92,6 +94,7 @@ impl Sources<'_> {
         if self.cx.options.prefers_size && !budget::clearly_pays(self.cx, &func) {
             return stays_generic();
         }
+        crate::graph::compact(&mut func.body);
         (Some(func), callees)
     }
 }
@@ -122,6 +125,7 @@ pub fn fast_bodies(cx: &mut Cx) -> FastBodies {
     let sources = Sources {
         cx,
         prediction: &prediction,
+        growth_limits: budget::growth_limits(cx, &prediction),
         with_states: cx.program.funcs.keys().map(|_| OnceLock::new()).collect(),
         required: cx.program.funcs.keys().map(|_| OnceLock::new()).collect(),
     };
