@@ -3,6 +3,7 @@
 //! `modules` finds and links the files, `scope` decides where each variable lives, `library` reads
 //! the built-ins' declarations, and `lower` builds the code of each function that can be reached.
 
+mod ambiguity;
 mod call_target;
 mod diagnostic;
 mod inputs;

@@ -1,7 +1,7 @@
 //! Turns one file into a JavaScript syntax tree that has no early errors.
 
 use crate::transform::{self, Settings, enums, has_jsx, is_typescript};
-use crate::{Diagnostic, SourceType, call_target, nesting};
+use crate::{Diagnostic, SourceType, ambiguity, call_target, nesting};
 use aotc_ir::high::Type;
 use oxc::allocator::Allocator;
 use oxc::ast::ast::{BigIntLiteral, Decorator, FormalParameter, Program, TSType};
@@ -79,6 +79,9 @@ fn parse_as<'a>(
         SourceType::Script => span::SourceType::script(),
     };
     let syntax = syntax.with_typescript(is_typescript(name)).with_jsx(has_jsx(name));
+    if is_typescript(name) {
+        ambiguity::check(name, text)?;
+    }
     let parsed = nesting::parse(allocator, name, text, syntax)?;
     let parsed = call_target::parse_again(allocator, text, syntax, &parsed).unwrap_or(parsed);
     let is_module = match is_typescript(name) {

@@ -53,6 +53,16 @@ fn nesting_beyond_the_usual_stack_is_refused() {
 }
 
 #[test]
+fn types_and_expressions_that_alternate_are_refused() {
+    for [open, close] in [["a<{[", "]: 1}>1"], ["a<(b = ", ")"]] {
+        let errors = errors("main.ts", &format!("{}1{}", open.repeat(200), close.repeat(200)));
+        assert!(errors[0].message.contains("within each other"), "{open}: {}", errors[0]);
+    }
+    let only_types = format!("type T = {}number{};", "Array<{ [key: string]: ".repeat(200), " }>".repeat(200));
+    assert_eq!(errors("main.ts", &only_types), []);
+}
+
+#[test]
 fn brackets_in_strings_are_no_nesting() {
     assert_eq!(errors("main.js", &format!("[{}]", r#""\x1b[0m","#.repeat(150_000))), []);
 }

@@ -183,8 +183,8 @@ mod tests {
     const REPORT: &str = r#"{"allocated_bytes":1,"collections":2,"side_exits":3}"#;
 
     fn run_script(script: &str, how: RunOptions) -> Outcome {
-        let executable = Executable::new(format!("#!/bin/sh\n{script}").as_bytes(), how.stats).unwrap();
-        executable.run(&RunOptions { capture: true, ..how }).unwrap()
+        let shell = Executable::new(&std::fs::read("/bin/sh").unwrap(), how.stats).unwrap();
+        shell.run(&RunOptions { args: vec!["-c".into(), script.into()], capture: true, ..how }).unwrap()
     }
 
     #[test]

@@ -218,7 +218,7 @@ pub struct StaticObject {
     pub is_builtin: bool,
     /// It starts `WATCHED`, as what is known to be a prototype does.
     pub is_watched: bool,
-    /// The number of its inline slots, where it must have a certain header.
+    /// For a literal, which must have the header that was predicted: the number of its inline slots.
     pub capacity: Option<u8>,
 }
 

@@ -1,5 +1,6 @@
 //! Lowers what the program can reach, writes the start-up heap, and hands both to the linker.
 
+mod bodies;
 mod dropped;
 mod exposure;
 mod image;

@@ -6,11 +6,12 @@
 //! without reflection. No computed key reaches an object that `exposure` shows to be confined, and
 //! under `--trim` none is taken to reach any but `Object.prototype`.
 
+use super::bodies::lower_one;
 use super::exposure::Exposure;
 use super::keys::{Keys, Need, Reader};
 use crate::Error;
 use crate::context::Cx;
-use crate::lower::{self, Body, ExitPlan, Job, Lowered, Ref, Source, Stub, Symbols};
+use crate::lower::{Body, ExitPlan, Lowered, Ref, Source, Stub, Symbols};
 use crate::passes::callees::{function_in, instructions};
 use crate::speculate::FastBodies;
 use aotc_ir::high::{CellId, Constant, Func, FuncId, Key, LayoutId, Op, Origin, Property, StaticCell, StrId, Type};
@@ -18,7 +19,6 @@ use aotc_layout::object::attributes;
 use indexmap::{IndexMap, IndexSet};
 use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
-use std::collections::BTreeSet;
 use std::collections::hash_map::Entry;
 
 type Set<T> = IndexSet<T, FxBuildHasher>;
@@ -157,45 +157,6 @@ fn throws_primitives(func: &Func) -> bool {
     let mut thrown =
         instructions(&func.body).filter(|(_, node)| node.op == Op::Throw).map(|(_, node)| &func.body[node.args[0]]);
     thrown.any(|value| value.op != Op::Caught && value.ty.may_be(Type::PRIMITIVE))
-}
-
-fn lower_one(cx: &Cx, fast: &FastBodies, symbols: &Symbols, body: Body, is_rare: bool) -> Lowered {
-    let no_points = BTreeSet::new();
-    let job = match body {
-        Body::Stub(stub) => return lower::stub(cx, symbols, stub),
-        Body::Sited(id) => return lower::sited_routine(cx, symbols, id),
-        Body::Entry(id) if fast.loops.contains_key(&id) => return lower::trampoline(cx, symbols, id),
-        Body::Entry(id) if cx.signatures[id].is_some() && fast.bodies.contains_key(&id) => {
-            return lower::direct::entry(cx, symbols, id);
-        }
-        Body::Direct(id) if !fast.bodies.contains_key(&id) => return lower::direct::adapter(cx, symbols, id),
-        Body::Entry(id) | Body::Looping(id) | Body::Direct(id) => {
-            let func = fast.bodies.get(&id);
-            let (is_fast, is_rare) = (func.is_some(), func.is_none() && (is_rare || fast.unlikely.contains(id)));
-            Job {
-                id,
-                func: func.unwrap_or_else(|| cx.generic(id)),
-                body,
-                is_fast,
-                is_rare,
-                behind: None,
-                points: &no_points,
-                loops: &[],
-            }
-        }
-        Body::Fallback(id) => {
-            let (points, loops) =
-                (fast.points.get(&id).unwrap_or(&no_points), fast.loops.get(&id).map_or(&[][..], Vec::as_slice));
-            Job { id, func: cx.generic(id), body, is_fast: false, is_rare, behind: fast.bodies.get(&id), points, loops }
-        }
-    };
-    // Nothing is inlined into a cold block. Under `-Os` that would slow the routines that all code uses.
-    let is_cold = job.is_rare && !cx.options.prefers_size;
-    let mut lowered = lower::lower(cx, symbols, job);
-    lowered.func.body.blocks.values_mut().for_each(|block| block.cold |= is_cold);
-    // All of a program's functions wait in this form until it is linked.
-    crate::graph::compact(&mut lowered.func.body);
-    lowered
 }
 
 impl Search<'_> {
@@ -428,11 +389,12 @@ impl Search<'_> {
                 for &(key, property) in &object.properties {
                     // The kernel reads a constructor's `prototype` without any code naming it.
                     let is_implicit = object.function.is_some() && key == self.cx.names.prototype;
-                    if is_implicit || !object.is_builtin {
+                    if is_implicit {
                         self.name(key.into());
                     }
-                    if let (false, Property::Data { value, .. }) = (object.is_builtin, property) {
-                        self.name(value);
+                    // A literal names what it would have named had it been made at run time.
+                    if let (Some(_), Property::Data { value, .. }) = (object.capacity, property) {
+                        [key.into(), value].into_iter().for_each(|constant| self.name(constant));
                     }
                     if object.is_builtin && !is_implicit {
                         self.waiting.push((cell, key, property));
