@@ -45,13 +45,12 @@ fn table(figure: &Figure, contenders: &[String], rows: &[Row]) -> String {
     }
     for (label, libraries) in [("kernels, geometric mean", false), ("libraries, geometric mean", true)] {
         let group: Vec<&Row> = rows.iter().filter(|row| row.0.is_library == libraries).collect();
-        let (read, format): (&dyn Fn(&Row, usize) -> Option<f64>, &dyn Fn(f64) -> String) = match baseline {
-            Some(_) => (&ratio, &|mean| format!("{mean:.2}x")),
-            None => (&value, &|mean| format!("{mean:.*}", figure.decimals)),
-        };
+        let read = |row: &Row, column| if baseline.is_some() { ratio(row, column) } else { value(row, column) };
+        let format =
+            |mean| if baseline.is_some() { format!("{mean:.2}x") } else { format!("{mean:.*}", figure.decimals) };
         if !group.is_empty() {
             let figures = |column| group.iter().filter_map(|row| read(row, column)).collect::<Vec<_>>();
-            lines.push(line(label, &|column| geometric_mean(&figures(column), group.len(), format)));
+            lines.push(line(label, &|column| geometric_mean(&figures(column), group.len(), &format)));
         }
     }
     markdown(&lines)
