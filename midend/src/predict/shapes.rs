@@ -103,7 +103,8 @@ impl Construction<'_> {
                     Op::SetNamed(key, _) | Op::DefineNamed(key) if self.is_instance(func, view, node.args[0]) => {
                         let is_field =
                             self.prediction.has_own(self.instance, key) || matches!(node.op, Op::DefineNamed(_));
-                        if !self.keys.contains(&key) && !(is_field && is_certain) {
+                        let is_understood = self.keys.contains(&key) || (is_field && is_certain);
+                        if !is_understood {
                             self.doubt_the_rest();
                         }
                         if is_field && self.keys.insert(key) {
