@@ -19,6 +19,9 @@ use suite::{Suite, Test, hash, is_held_out};
 const BATCH_TESTS: usize = 400;
 const DAY_SECONDS: u64 = 24 * 60 * 60;
 
+/// These loop over every character, which takes too long with a collection on each trip.
+const EXHAUSTIVE: [&str; 4] = ["/property-escapes/generated/", "/CharacterClassEscapes/", "/decodeURI", "/encodeURI"];
+
 #[derive(Clone, Copy, ValueEnum)]
 enum Targets {
     #[value(name = "x86_64")]
@@ -64,7 +67,7 @@ struct Arguments {
     /// Run the IR verifier after every pass
     #[arg(long)]
     verify: bool,
-    /// Collect garbage at every safe point
+    /// Collect garbage at every safe point, and skip the tests that loop over all characters
     #[arg(long)]
     stress: bool,
     /// Write failures to target/test262/NAME-TARGET.txt
@@ -148,7 +151,8 @@ fn main() -> Result<()> {
     for name in suite.names()? {
         let is_named = arguments.filters.is_empty() || arguments.filters.iter().any(|it| name.contains(it));
         let is_sampled = hash(&name) / 10 % arguments.sample == round % arguments.sample;
-        if is_named && is_sampled && (arguments.held_out || !is_held_out(&name)) {
+        let is_too_long = arguments.stress && EXHAUSTIVE.iter().any(|folder| name.contains(folder));
+        if is_named && is_sampled && !is_too_long && (arguments.held_out || !is_held_out(&name)) {
             let test = Some(suite.read(&name)?).filter(|test| test.is_in_scope || !arguments.in_scope);
             if is_held_out(&name) { &mut held_out } else { &mut tests }.extend(test);
         }
