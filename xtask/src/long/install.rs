@@ -26,16 +26,17 @@ const OUTPUT: &[u8] = b"[<1>,<4>,<9>,<16>]\n";
 const LICENCES: [&str; 2] = ["LICENSE-APACHE", "LICENSE-MIT"];
 
 pub fn check_from_git(_: &Aotc) -> Result<()> {
-    let home = tempfile::tempdir()?;
+    let (workspace, home) = (Workspace::read()?, tempfile::tempdir()?);
+    // Cargo would take what it compiled from another commit's checkout for fresh.
+    capture(cargo().args(["clean", "--release"]).args(workspace.selection()))?;
     let url = format!("file://{}", root().display());
-    execute(Workspace::read()?.install(home.path()).args(["--git", &url, "aotc"]))?;
+    execute(workspace.install(home.path()).args(["--git", &url, "aotc"]))?;
     use_installed(home.path())
 }
 
 pub fn check_from_packages(_: &Aotc) -> Result<()> {
     let (workspace, home, sources) = (Workspace::read()?, tempfile::tempdir()?, tempfile::tempdir()?);
-    let selection = workspace.published.iter().flat_map(|name| ["--package", name]);
-    capture(cargo().args(["package", "--locked", "--no-verify", "--allow-dirty"]).args(selection))?;
+    capture(cargo().args(["package", "--locked", "--no-verify", "--allow-dirty"]).args(workspace.selection()))?;
 
     let mut install = workspace.install(home.path());
     // Packaging drops the workspace's profile, with which the dependencies were compiled.
@@ -76,6 +77,10 @@ impl Workspace {
             target_folder: text(&metadata["target_directory"])?,
             published: published.collect::<Result<_>>()?,
         })
+    }
+
+    fn selection(&self) -> impl Iterator<Item = &str> {
+        self.published.iter().flat_map(|name| ["--package", name])
     }
 
     fn install(&self, home: &Path) -> Command {
