@@ -3,7 +3,7 @@
 use crate::passes::constants::ConstantSlots;
 use crate::passes::globals::{FixedGlobals, own_data};
 use crate::{Error, Options, lower, pipeline};
-use aotc_ir::high::{CellId, Constant, Func, FuncId, Key, Program, Shape, StaticCell, StaticObject, Type};
+use aotc_ir::high::{CellId, Constant, Func, FuncId, Key, Op, Program, Shape, StaticCell, StaticObject, Type};
 use cranelift_entity::{EntityRef, SecondaryMap};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::{Mutex, OnceLock};
@@ -127,6 +127,11 @@ impl Cx {
     /// Whether the function is the built-ins' routine of that name.
     pub fn is_routine(&self, id: FuncId, name: &str) -> bool {
         self.program.routines.get(name) == Some(&id)
+    }
+
+    /// Whether the operation calls that routine.
+    pub fn calls_routine(&self, op: Op, name: &str) -> bool {
+        matches!(op, Op::CallRoutine(id) if self.is_routine(id, name))
     }
 
     pub fn static_object(&self, constant: Constant) -> Option<&StaticObject> {

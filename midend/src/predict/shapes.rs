@@ -125,7 +125,7 @@ impl Construction<'_> {
                     }
                     Op::SetKeyed(_) | Op::CallRoutine(_)
                         if node.args.first().is_some_and(|&it| self.is_instance(func, view, it))
-                            && !matches!(node.op, Op::CallRoutine(id) if self.cx.is_routine(id, "sloppyThis")) =>
+                            && !self.cx.calls_routine(node.op, "sloppyThis") =>
                     {
                         self.doubt_the_rest();
                     }

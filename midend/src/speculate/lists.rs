@@ -64,23 +64,19 @@ fn first_source(body: &Body, param: Value) -> Option<Value> {
 }
 
 impl Specialiser<'_> {
-    fn is_routine(&self, op: Op, name: &str) -> bool {
-        matches!(op, Op::CallRoutine(id) if self.cx.is_routine(id, name))
-    }
-
     /// The likely length of a list, which is a value of a frame's generic body.
     fn likely_length(&self, frame: usize, list: Value, steps: usize) -> Option<usize> {
         let (func, steps) = (self.cx.generic(self.frames[frame].func), steps.checked_sub(1)?);
         let (body, node) = (&func.body, &func.body[list]);
         match node.op {
             Op::Assume(_) => self.likely_length(frame, node.args[0], steps),
-            op if self.is_routine(op, "spreadArguments") => self.likely_length(frame, node.args[0], steps),
+            op if self.cx.calls_routine(op, "spreadArguments") => self.likely_length(frame, node.args[0], steps),
             Op::NewArray => {
                 let users = crate::passes::callees::instructions(body).filter(|it| it.1.args.first() == Some(&list));
                 let added = users.map(|(_, user)| match user.op {
                     Op::ArrayPush => Some(1),
-                    op if self.is_routine(op, "spreadInto") => self.likely_length(frame, user.args[1], steps),
-                    op if matches!(op, Op::Apply(_)) || self.is_routine(op, "spreadArguments") => Some(0),
+                    op if self.cx.calls_routine(op, "spreadInto") => self.likely_length(frame, user.args[1], steps),
+                    op if matches!(op, Op::Apply(_)) || self.cx.calls_routine(op, "spreadArguments") => Some(0),
                     _ => None,
                 });
                 Some(node.args.len() + added.sum::<Option<usize>>()?)

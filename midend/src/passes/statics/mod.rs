@@ -89,7 +89,7 @@ fn run_once_in_order(cx: &Cx) -> Vec<FuncId> {
 impl Maker<'_> {
     fn instruction(&mut self, inst: Value) {
         let (op, args) = (self.body[inst].op, self.body[inst].args.clone());
-        let is = |name| matches!(op, Op::CallRoutine(id) if self.cx.is_routine(id, name));
+        let is = |name| self.cx.calls_routine(op, name);
         let made = if is("classParent") {
             self.class_in(args[0]).map(|(constructor, _)| Constant::Cell(constructor))
         } else if is("makeClass") {
